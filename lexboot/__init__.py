@@ -1,0 +1,1 @@
+"""Large ranked semantic lexicons from a patent corpus and a few seed terms."""
