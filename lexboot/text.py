@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections import deque
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
@@ -97,15 +97,19 @@ def find_header(
     raise MissingColumnsError([names[0] for names in wanted], found)
 
 
-def table_rows(lines: Iterable[str], required_columns: Sequence[str | Sequence[str]]) -> Iterator[Row]:
+def table_rows(
+    lines: Iterable[str], required_columns: Sequence[str | Sequence[str]], limit: int = sys.maxsize
+) -> Iterator[Row]:
     """The rows under the header, empty ones left out. `lines` keep their line ends.
 
     Raises MissingColumnsError. A malformed row comes with a `fault`, and the rows after it still follow.
+    So does a row of `limit` characters or more.
     """
     lines = iter(lines)
     top = list(islice(lines, HEADER_LINES))
     index, delimiter, names = find_header(top, required_columns)
-    for number, cells, fault in _split_rows(chain(top[index + 1 :], lines), delimiter, len(names), index + 2):
+    body = chain(top[index + 1 :], lines)
+    for number, cells, fault in _split_rows(body, delimiter, len(names), index + 2, limit):
         cells = [cell.strip() for cell in cells]
         if not any(cells) or (len(cells[0]) < 100 and _repeats(cells, names)):
             continue
@@ -125,33 +129,48 @@ def _repeats(cells: list[str], names: list[str]) -> bool:
 
 
 def _split_rows(
-    lines: Iterator[str], delimiter: str, width: int, number: int
+    lines: Iterator[str], delimiter: str, width: int, number: int, limit: int
 ) -> Iterator[tuple[int, list[str], str | None]]:
-    again: deque[str] = deque()  # lines that a stray quote swallowed
-    taken: list[str] = []
+    taken: list[str] = []  # the lines of the row in hand
+    size = 0
 
-    def feed() -> Iterator[str]:
-        while (line := again.popleft() if again else next(lines, None)) is not None:
+    def feed(again: list[str]) -> Iterator[str]:
+        nonlocal size
+        for line in chain(again, lines):
             taken.append(line)
+            size += len(line)
+            if size >= limit:
+                raise csv.Error
             yield line
 
+    again: list[str] = []
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            for cells in csv.reader(feed(again), delimiter=delimiter, skipinitialspace=True, strict=True):
                 yield number, cells, None
-                number += len(taken)
+                number, size = number + len(taken), 0
                 taken.clear()
             return
         except csv.Error:
-            cells = taken[0].split(delimiter)
-            if delimiter == "\t" and len(cells) == width:  # tab-separated files often quote nothing
-                yield number, cells, None
-            elif taken[0].count('"') % 2 == 0:  # padding or text after a closing quote
-                yield number, split_cells(taken[0], delimiter), None
+            # A stray quote may have swallowed sound rows. The last of them may go on in the next line.
+            swallowed = len(taken) > 1 and all(x.count(delimiter) >= width - 1 for x in taken if x.strip())
+            again = [taken.pop()] if swallowed else []
+            if size >= limit and not swallowed:
+                yield number, ["too long"], f"the row is longer than the limit of {limit:,} characters"
             else:
-                yield number, cells, "a quote is not closed"
-            if all(line.count(delimiter) >= width - 1 for line in taken[1:] if line.strip()):
-                again.extendleft(reversed(taken[1:]))
-                del taken[1:]
-            number += len(taken)
+                for offset, line in enumerate(taken if swallowed else taken[:1]):
+                    yield number + offset, *_split_alone(line, delimiter, width, len(taken) == 1 or swallowed)
+            number, size = number + len(taken), 0
             taken.clear()
+
+
+def _split_alone(line: str, delimiter: str, width: int, whole: bool) -> tuple[list[str], str | None]:
+    """A line whose quotes break the rules of CSV."""
+    cells = line.split(delimiter)
+    if whole and delimiter == "\t" and len(cells) == width:  # tab-separated files often quote nothing
+        return [
+            cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in map(str.strip, cells)
+        ], None
+    if whole and line.count('"') % 2 == 0:  # padding or text after a closing quote
+        return split_cells(line, delimiter), None
+    return cells, "a quote is not closed, or not doubled inside a quoted cell"

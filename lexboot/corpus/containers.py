@@ -1,36 +1,59 @@
 """Compressed files and archives, recognised by their magic numbers."""
 
 import bz2
+import codecs
 import gzip
+import io
 import lzma
 import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
+from types import SimpleNamespace
 
 import pyarrow as pa
 
-from lexboot.corpus.records import Broken, Skipped
+from lexboot.corpus.records import Broken, IncompleteFileError, Skipped
 from lexboot.corpus.source import CHUNK_BYTES, Source, unpacking
 
 Member = Source | Skipped | Broken
 
+
+def _zstd(stream: io.BufferedReader) -> Callable[[int], bytes]:
+    # Arrow closes what it wraps, and loses what it has decompressed when a read fails: hence small reads.
+    lent = SimpleNamespace(read=stream.read, closed=False, close=lambda: None)
+    reader = pa.CompressedInputStream(pa.PythonFile(lent, "r"), "zstd")
+    return lambda size: reader.read(min(size, 2**14))
+
+
+# Each gives the function that reads decompressed bytes. The stream stays the caller's to close.
 COMPRESSIONS: dict[bytes, Callable] = {
     rb"\x1f\x8b": lambda stream: gzip.GzipFile(fileobj=stream, mode="rb").read1,
-    rb"BZh[1-9](1AY&SY|\x17rE8P|.{0,5}\Z)": lambda stream: bz2.BZ2File(stream).read1,
-    rb"\xfd7zXZ": lambda stream: lzma.LZMAFile(stream).read1,
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": lambda stream: (
-        pa.CompressedInputStream(stream, "zstd").read
-    ),
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": lambda stream: bz2.BZ2File(stream).read1,
+    rb"\xfd7zXZ": lambda stream: lzma.LZMAFile(stream).read1,  # noqa: SIM115
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _zstd,
+    # Not a compression, but the readers of markup split bytes, and need them ASCII-compatible.
+    rb"\xff\xfe|\xfe\xff": lambda stream: codecs.EncodedFile(stream, "utf-8", "utf-16", "replace").read,
 }
+COMPRESSED_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
+CONTAINER_SUFFIX = re.compile(rf"{COMPRESSED_SUFFIX.pattern}|\.(zip|tar|tgz|parquet)$", re.IGNORECASE)
 
 
 def decompressed(source: Source) -> Source | None:
     for magic, reader in COMPRESSIONS.items():
         if re.match(magic, source.head):
-            return source.inner(source.name, reader(source.stream))
+            inner = source.inner(source.name, reader(source.stream))
+            return replace(inner, name=COMPRESSED_SUFFIX.sub("", source.name))
     return None
+
+
+def refuse_stub(source: Source) -> None:
+    """A download that has only just begun is empty, zeros, or too short to recognise."""
+    cut_tar = source.name.lower().endswith(".tar") and b"\0" in source.head
+    if cut_tar or (CONTAINER_SUFFIX.search(source.name) and len(source.head.rstrip(b"\0")) < 10):
+        raise IncompleteFileError(f"{source.name} is cut short or corrupt: its header is missing")
 
 
 def members(source: Source) -> Iterator[Member] | None:

@@ -4,7 +4,7 @@ MIB = 2**20
 
 DOCUMENT_BYTES = 128 * MIB  # one record, markup included
 CONTAINER_DEPTH = 6  # a gzip of a tar of zips is three deep
-ELEMENT_DEPTH = 200  # of XML
+ELEMENT_DEPTH = 2048  # of XML; libxml2 sets and enforces it
 EXPANSION_RATIO = 200  # bytes unpacked per byte of the file, all layers together...
 EXPANSION_ALLOWANCE = 256 * MIB  # ...on top of this many
 

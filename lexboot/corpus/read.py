@@ -7,14 +7,14 @@ from typing import BinaryIO
 
 from lexboot.corpus import containers, limits
 from lexboot.corpus.columns import Columns
-from lexboot.corpus.formats import jsonl, parquet, plain, table
+from lexboot.corpus.formats import epo_tsv, greenbook, jsonl, other, parquet, plain, table, xml
 from lexboot.corpus.records import Broken, Document, IncompleteFileError, Record, Skipped
 from lexboot.corpus.source import HEAD_BYTES, Source
 
 __all__ = ["Columns", "read_file"]
 
 # The first that recognises a file reads it.
-FORMATS = (parquet, jsonl, table, plain)
+FORMATS = (parquet, other, xml, jsonl, greenbook, epo_tsv, table, plain)
 
 ENGLISH = {"en", "eng", "english"}
 
@@ -45,6 +45,7 @@ def _read(source: Source) -> Iterator[Record]:
     elif members := containers.members(source):
         yield from _read_archive(members)
     else:
+        containers.refuse_stub(source)
         yield from next(module for module in FORMATS if module.recognises(source)).read(source)
 
 
@@ -92,10 +93,12 @@ def _admitted(record: Record) -> Record:
         return record
     if not record.doc_id:
         return Broken("the document has no id or publication number", None, record.position)
-    if not record.description:
-        return Skipped("no description", record.doc_id, record.position)
     if record.language:
         if record.language.lower().replace("_", "-").partition("-")[0] not in ENGLISH:
             return Skipped("description not in English", record.doc_id, record.position)
         record.language = "en"
+    if not record.description:
+        return Skipped("no description", record.doc_id, record.position)
+    if len(record.description) >= limits.DOCUMENT_BYTES:
+        return Broken(limits.TOO_LARGE, record.doc_id, record.position)
     return record

@@ -41,7 +41,7 @@ def _read_whole(source: Source) -> Iterator[Record]:
     data = source.stream.read(limits.DOCUMENT_BYTES)
     if len(data) >= limits.DOCUMENT_BYTES:
         yield Broken(
-            f"JSON with other than one object a line is read up to {limits.DOCUMENT_BYTES // limits.MIB} MiB; "
+            f"JSON that is not one object a line is read up to {limits.DOCUMENT_BYTES // limits.MIB} MiB; "
             "convert it to JSON Lines, as with jq -c '.[]'"
         )
         return

@@ -39,9 +39,11 @@ def _looks_delimited(lines: list[str]) -> bool:
 
 
 def read(source: Source) -> Iterator[Record]:
-    lines = map(decode, byte_lines(source.stream, limits.DOCUMENT_BYTES))
+    # A line that was cut at the limit is padded back to it, since decoding makes it fewer characters.
+    limit = limits.DOCUMENT_BYTES
+    lines = (decode(line).ljust(limit * (len(line) >= limit)) for line in byte_lines(source.stream, limit))
     try:
-        for row in table_rows(lines, source.columns.required):
+        for row in table_rows(lines, source.columns.required, limit):
             position = f"line {row.line}"
             yield (
                 Broken(row.fault, position=position)
