@@ -1,0 +1,72 @@
+"""Reading treebanks in CoNLL-U (universaldependencies.org/format.html)."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lexboot.annotate.tokeniser import Segments
+from lexboot.annotate.tokens import TAGS
+from lexboot.errors import LexbootError
+
+TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
+_NOT_A_WORD = re.compile(r"#|\d+[-.]\d+\t")  # a comment, a multiword token or an empty node
+
+
+class Word(NamedTuple):
+    form: str
+    tag: str
+    lemma: str = "_"
+
+
+Sentence = list[Word]
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        with pa.input_stream(path) as stream:
+            return re.split(r"\r\n?|\n", stream.read().decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise LexbootError(f"{path} is not UTF-8, as CoNLL-U must be. Save it as UTF-8.") from error
+    except OSError as error:
+        raise LexbootError(f"{path} cannot be read: {error}") from error
+
+
+def _sentences(path: Path) -> Iterator[Sentence]:
+    sentence: Sentence = []
+    for number, line in enumerate([*_lines(path), ""], 1):
+        if not line.strip():
+            if sentence:
+                yield sentence
+            sentence = []
+        elif not _NOT_A_WORD.match(line):
+            fields = [field.strip() for field in line.split("\t")]
+            if len(fields) < 10 or not fields[0].isdigit() or not fields[1]:
+                raise LexbootError(
+                    f"{path}, line {number}: not CoNLL-U. A word's line has ten fields separated by tabs, "
+                    "and a comment starts with #."
+                )
+            if fields[4] not in TAG_NUMBERS:
+                raise LexbootError(
+                    f"{path}, line {number}: {fields[4]!r} is no Penn tag. Put Penn tags in XPOS."
+                )
+            sentence.append(Word(fields[1], fields[4], fields[2]))
+
+
+def read_conllu(path: Path) -> list[Sentence]:
+    """The sentences of a file, which may be compressed."""
+    if not (sentences := list(_sentences(path))):
+        raise LexbootError(f"{path} holds no sentences. Name a CoNLL-U file with Penn tags.")
+    return sentences
+
+
+def as_arrays(sentences: Sequence[Sentence]) -> tuple[Segments, NDArray[np.uint8]]:
+    """The words, each sentence as a text of its own, and their tags."""
+    words = pa.array([word.form for sentence in sentences for word in sentence], pa.string())
+    tags = np.array([TAG_NUMBERS[word.tag] for sentence in sentences for word in sentence], np.uint8)
+    bounds = np.cumsum([0, *map(len, sentences)])
+    return Segments(words, np.zeros(len(words), np.int32), bounds, bounds), tags
