@@ -95,8 +95,9 @@ class Location:
         try:
             with self.filesystem.open_output_stream(draft.path, compression=None) as stream:
                 stream.write(data)
-                if self.is_local:
-                    os.fsync(stream.fileno())
+            if self.is_local:
+                with Path(draft.path).open("rb+") as written:
+                    os.fsync(written)
             self.filesystem.move(draft.path, self.path)
         finally:
             draft.delete()

@@ -5,9 +5,7 @@ from typing import Literal
 Tagger = Literal["fast", "stanza"]
 Section = Literal["abstract", "claims"]
 Family = Literal["coordination", "general", "syntactic-head", "syntactic-mwe", "window", "features"]
-Method = Literal[
-    "combined", "basilisk-c", "basilisk-g", "basilisk-ls-head", "basilisk-ls-mwe", "riloff-shepherd"
-]
+Method = Literal["combined", "basilisk-c", "basilisk-g", "basilisk-ls-head", "basilisk-ls-mwe", "riloff-shepherd"]
 Engine = Literal["auto", "spark", "memory"]
 
 FAMILY_OF: dict[Method, Family] = {

@@ -12,9 +12,7 @@ StoreOption = Annotated[str, typer.Option("--store", help="The store: a folder o
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", envvar="LEXBOOT_CONFIG", help="A TOML file of settings.")
 ]
-LexiconOption = Annotated[
-    str | None, typer.Option("--name", help="The lexicon. Not needed if the store has only one.")
-]
+LexiconOption = Annotated[str | None, typer.Option("--name", help="The lexicon. Not needed if the store has only one.")]
 VersionOption = Annotated[
     int | None, typer.Option("--version", help="A version of the lexicon other than the current.")
 ]

@@ -114,9 +114,7 @@ class Store:
 
         return ds.dataset(self.parts(table), filesystem=self.root.filesystem, format="parquet")
 
-    def table(
-        self, table: str, columns: list[str] | None = None, where: "pc.Expression | None" = None
-    ) -> pa.Table:
+    def table(self, table: str, columns: list[str] | None = None, where: "pc.Expression | None" = None) -> pa.Table:
         return self.dataset(table).to_table(columns=columns, filter=where)
 
     @contextmanager

@@ -1,0 +1,3 @@
+from lexboot.cli import main
+
+main()

@@ -1,0 +1,134 @@
+"""One job on one store: it holds the lock, starts Spark only if a stage asks for it, and keeps a summary."""
+
+import datetime
+import logging
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel
+
+from lexboot.errors import DamagedInputError, LexbootError, SetupError
+from lexboot.settings import Settings
+from lexboot.spark import failures
+from lexboot.store.store import Store
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+log = logging.getLogger(__name__)
+
+# Told of each new job, so that a terminal can show its progress.
+watcher: ContextVar["Callable[[Job], None] | None"] = ContextVar("watcher", default=None)
+
+
+class Stage(BaseModel):
+    name: str
+    seconds: float = 0
+    up_to_date: bool = False
+    facts: dict[str, Any] = {}
+
+
+class Summary(BaseModel):
+    """What a job did. Written to runs/ in the store, however the job ended."""
+
+    job: str
+    store: str
+    started: datetime.datetime
+    seconds: float = 0
+    status: Literal["succeeded", "damaged input", "failed"] = "succeeded"
+    exit_code: int = 0
+    error: str | None = None
+    warnings: list[str] = []
+    stages: list[Stage] = []
+
+
+class Job:
+    def __init__(self, name: str, store: str | os.PathLike[str], settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.summary = Summary(job=name, store=str(store), started=datetime.datetime.now(datetime.UTC))
+        self.damage: list[str] = []  # reported when all the stages have run on what could be read
+        self.current: Stage | None = None
+        self.progress: tuple[int, int] | None = None  # done and total, where a stage counts its own
+        if watch := watcher.get():
+            watch(self)
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.summary.store, self.settings.s3, create=self.summary.job in ("run", "ingest"))
+
+    @cached_property
+    def spark(self) -> "SparkSession":
+        with self.stage("start Spark"):
+            from lexboot.spark import session
+
+            return session.start(self.settings, needs_s3=self.store.root.prefix == "s3a://")
+
+    @property
+    def has_spark(self) -> bool:
+        return "spark" in vars(self)
+
+    def warn(self, message: str) -> None:
+        self.summary.warnings.append(message)
+        log.warning(message)
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[Stage]:
+        """Time a stage. One that runs inside another is not charged to it."""
+        outer, stage, began = self.current, Stage(name=name), time.perf_counter()
+        self.current = stage
+        try:
+            yield stage
+        finally:
+            seconds = time.perf_counter() - began
+            stage.seconds = round(stage.seconds + seconds, 2)
+            if outer:
+                outer.seconds -= seconds
+            self.current, self.progress = outer, None
+            self.summary.stages.append(stage)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the store, and leave the summary in it."""
+        with self.store.writing():
+            try:
+                with self.reporting():
+                    yield
+                    if self.damage:
+                        raise DamagedInputError("\n".join(self.damage))
+            finally:
+                self._save_summary()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turn failures of Spark and of the disk into our own, and note the outcome in the summary."""
+        summary = self.summary
+        try:
+            try:
+                yield
+            except OSError as error:
+                raise SetupError(f"{error.filename or summary.store}: {error.strerror or error}") from error
+            except Exception as error:
+                if failures.is_from_spark(error):
+                    raise failures.explain(error) from error
+                raise
+        except BaseException as error:
+            summary.status = "damaged input" if isinstance(error, DamagedInputError) else "failed"
+            summary.exit_code = 130 if isinstance(error, KeyboardInterrupt) else 1
+            if isinstance(error, LexbootError):
+                summary.exit_code = error.exit_code
+            summary.error = str(error) or type(error).__name__
+            raise
+        finally:
+            summary.seconds = round(time.time() - summary.started.timestamp(), 2)
+
+    def _save_summary(self) -> None:
+        file = self.store.root / "runs" / f"{self.summary.started:%Y%m%dT%H%M%S.%f}-{self.summary.job}.json"
+        try:
+            file.write(self.summary.model_dump_json(indent=1).encode())
+        except OSError as error:  # on a full disk, this must not hide the job's own error
+            log.warning("%s was not written: %s", file, error)

@@ -1,0 +1,25 @@
+"""From the spellings that a term has in the corpus to the forms to look for in text."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+RARE_SHARE = 0.1
+SHORT = 6  # letters; longer words are not mistaken for others when their case is ignored
+
+
+def choose_forms(spellings: Iterable[Mapping[str, Any]]) -> list[str]:
+    """Lower case where any case will do, as written where case matters. The most frequent comes first.
+
+    A lower-case form matches in any case, so a stray `no` among many `NO` must not become one.
+    """
+    variants: dict[str, dict[str, int]] = {}
+    for spelling in spellings:
+        variants.setdefault(spelling["form"].lower(), {})[spelling["form"]] = spelling["count"]
+    forms: dict[str, int] = {}
+    for lower, counts in variants.items():
+        total = sum(counts.values())
+        if " " in lower or len(lower) > SHORT or counts.get(lower, 0) >= RARE_SHARE * total:
+            forms[lower] = total
+        else:
+            forms.update((form, count) for form, count in counts.items() if form != lower)
+    return sorted(forms, key=lambda form: (-forms[form], form))

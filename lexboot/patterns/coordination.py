@@ -1,0 +1,23 @@
+"""The coordination family (Ziering, van der Plas and Schütze 2013): a pattern is one distinct set of terms."""
+
+from pyspark.sql import functions as F
+
+from lexboot.patterns.connectors import SEPARATOR
+from lexboot.patterns.corpus import Corpus
+from lexboot.patterns.counts import counted
+from lexboot.patterns.tables import Counts, Limits
+
+
+def limits(token_count: int) -> Limits:
+    """A term seen once is usually right in a small corpus, and usually a misprint in a very large one."""
+    return Limits(min_term_frequency=1 + token_count // 1_000_000_000, min_pattern_terms=2)
+
+
+def count(corpus: Corpus, limits: Limits) -> Counts:
+    totals = counted(corpus, "coordination").groupBy("key").agg(F.sum("count").alias("frequency"))
+    patterns = totals.filter("frequency > 0").select(
+        F.xxhash64("key").alias("pattern_id"), F.col("key").alias("pattern"), "frequency"
+    )
+    members = patterns.withColumn("term", F.explode(F.split("pattern", rf"\Q{SEPARATOR}\E")))
+    pairs = members.select("pattern_id", F.xxhash64("term").alias("term_id"), F.col("frequency").alias("count"))
+    return Counts(corpus.table("phrases"), patterns, pairs)
