@@ -8,13 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from lexboot.errors import LexbootError
+from lexboot.lexicon.xlsx import Cell, workbook
 from lexboot.location import Location
 from lexboot.text import MissingColumnsError, Row, decode, table_rows
 
-Cell = str | int | float | bool | None
-
 MAX_BYTES = 1 << 30  # of a file, or of a workbook once unpacked
-MAX_ROWS, MAX_CELL = 1_048_576, 32_767  # Excel's own limits
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 
 # What a spreadsheet would not take as text in a CSV file. An apostrophe goes before it, and before such
@@ -27,6 +25,7 @@ MISREAD = re.compile(
           | true | false | \#[a-z/0]+[!?]? ) $ )""",
     re.IGNORECASE | re.VERBOSE,
 )
+MARKED = re.compile(f"'{MISREAD.pattern}", MISREAD.flags)  # a CSV file saved as a workbook keeps its marks
 
 
 def suffix(location: Location) -> str:
@@ -68,20 +67,17 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
-    writer.writerows([f"'{c}" if isinstance(c, str) and MISREAD.match(c) else c for c in row] for row in rows)
+    writer.writerows(_marked(rows, MISREAD))
     return text.getvalue().encode("utf-8-sig")  # Excel knows UTF-8 only by the mark
 
 
 def to_xlsx(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
-    import xlsxwriter
+    """Its cells are typed, so only text that would be taken for marked needs the mark."""
+    return workbook(header, _marked(rows, MARKED))
 
-    data = io.BytesIO()
-    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with xlsxwriter.Workbook(data, options) as book:
-        sheet = book.add_worksheet()
-        for number, row in enumerate([header, *rows]):
-            sheet.write_row(number, 0, row)
-    return data.getvalue()
+
+def _marked(rows: Iterable[Sequence[Cell]], which: re.Pattern[str]) -> Iterator[list[Cell]]:
+    return ([f"'{c}" if isinstance(c, str) and which.match(c) else c for c in row] for row in rows)
 
 
 def read_sheet(location: Location, required_columns: Sequence[str | Sequence[str]]) -> list[Row]:
@@ -105,7 +101,7 @@ def read_sheet(location: Location, required_columns: Sequence[str | Sequence[str
         if row.fault:
             raise LexbootError(f"{location}, line {row.line}: {row.fault}.")
         for name, cell in row.cells.items():
-            if cell.startswith("'") and MISREAD.match(cell):
+            if MARKED.match(cell):
                 row.cells[name] = cell[1:]
     return rows
 
@@ -120,16 +116,12 @@ def _workbook_sheets(location: Location, data: bytes) -> Iterator[str]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
             text = io.StringIO()
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_as_typed, row) for row in rows)
             yield text.getvalue()
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise LexbootError(
-            f"{location} is not a readable workbook ({error}). Save it again as .xlsx."
-        ) from error
+        raise LexbootError(f"{location} is not a readable workbook ({error}). Save it again as .xlsx.") from error
 
 
 def _as_typed(cell: object) -> object:
-    if isinstance(cell, str):
-        return f"'{cell}" if cell.startswith("'") and MISREAD.match(cell) else cell
     return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
