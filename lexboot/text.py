@@ -71,14 +71,10 @@ class Row(NamedTuple):
 
 
 def split_cells(line: str, delimiter: str) -> list[str]:
-    return next(
-        csv.reader([line.rstrip("\r\n").replace("\r", " ")], delimiter=delimiter, skipinitialspace=True)
-    )
+    return next(csv.reader([line.rstrip("\r\n").replace("\r", " ")], delimiter=delimiter, skipinitialspace=True))
 
 
-def find_header(
-    lines: Sequence[str], required_columns: Sequence[str | Sequence[str]]
-) -> tuple[int, str, list[str]]:
+def find_header(lines: Sequence[str], required_columns: Sequence[str | Sequence[str]]) -> tuple[int, str, list[str]]:
     """The index, delimiter and column names of the first line that has the required columns.
 
     A required column is a name, or a sequence of names of which any will do.
@@ -114,18 +110,14 @@ def table_rows(
         if not any(cells) or (len(cells[0]) < 100 and _repeats(cells, names)):
             continue
         if not fault and any(cells[len(names) :]):
-            fault = (
-                f"{len(cells)} cells under {len(names)} columns; put quotes around a cell with {delimiter!r}"
-            )
+            fault = f"{len(cells)} cells under {len(names)} columns; put quotes around a cell with {delimiter!r}"
         cells += [""] * (len(names) - len(cells))
         yield Row(number, dict(reversed(list(zip(names, cells, strict=False)))), fault)
 
 
 def _repeats(cells: list[str], names: list[str]) -> bool:
     """Files joined end to end repeat their header."""
-    return len(cells) == len(names) > 1 and all(
-        column_name(c[:200]) == n for c, n in zip(cells, names, strict=True)
-    )
+    return len(cells) == len(names) > 1 and all(column_name(c[:200]) == n for c, n in zip(cells, names, strict=True))
 
 
 def _split_rows(
@@ -168,9 +160,7 @@ def _split_alone(line: str, delimiter: str, width: int, whole: bool) -> tuple[li
     """A line whose quotes break the rules of CSV."""
     cells = line.split(delimiter)
     if whole and delimiter == "\t" and len(cells) == width:  # tab-separated files often quote nothing
-        return [
-            cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in map(str.strip, cells)
-        ], None
+        return [cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in map(str.strip, cells)], None
     if whole and line.count('"') % 2 == 0:  # padding or text after a closing quote
         return split_cells(line, delimiter), None
     return cells, "a quote is not closed, or not doubled inside a quoted cell"

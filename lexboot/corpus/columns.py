@@ -43,9 +43,7 @@ class Columns:
         found = list(found)
         keys = field_keys(tuple(found), self)
         lacking = [
-            repr(names[0])
-            for field, names in zip(("id", "text"), self.required, strict=True)
-            if field not in keys
+            repr(names[0]) for field, names in zip(("id", "text"), self.required, strict=True) if field not in keys
         ]
         shown = ", ".join(name[:40] for name in found[:30]) or "none"
         return (
@@ -80,6 +78,10 @@ def row_record(row: Mapping[str, Any], columns: Columns, position: str) -> Recor
         isinstance(row[keys["text"]], list) and row[keys["text"]] and not values["text"]
     ):
         return Broken(f"{keys['text']!r} does not hold text", doc_id, position)
+    dates = identifiers.date_readings(values.get("date"))
+    if len(dates) > 1:
+        cause = f"the date {values['date']} could be {dates[0]} or {dates[1]}; write dates as YYYY-MM-DD"
+        return Broken(cause, doc_id, position)
     if column_name(keys["id"]) in NAMES["id"][2:] and column_name(keys["text"]) in NAMES["text"][1:]:
         doc_id = identifiers.patentsview_id(doc_id, values.get("kind"))
     return Document(
@@ -90,7 +92,7 @@ def row_record(row: Mapping[str, Any], columns: Columns, position: str) -> Recor
         claims=values.get("claims"),
         application=identifiers.written_application(values.get("application")),
         kind=values.get("kind"),
-        date=identifiers.date(values.get("date")),
+        date=dates[0] if dates else None,
         applicant=(values.get("applicant") or "").replace("\n\n", "; "),
         language=values.get("language"),
         codes=identifiers.codes(values.get(field) for field in ("codes", "ipc", "cpc")),

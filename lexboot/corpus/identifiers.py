@@ -84,24 +84,34 @@ def written_application(text: str | None) -> str | None:
 
 
 def date(text: str | None) -> datetime.date | None:
-    """None for a date that is incomplete, or that could be either of two days, like 01/02/2024."""
+    """None for a date that is incomplete or ambiguous."""
+    readings = date_readings(text)
+    return readings[0] if len(readings) == 1 else None
+
+
+def date_readings(text: str | None) -> list[datetime.date]:
+    """The days that the text could mean: two for 01/02/2024, none for May 2024."""
     text = (text or "").strip()
     try:
         if year_first := re.match(r"(\d{4})(?:(\d\d)(\d\d)|[-/.](\d\d?)[-/.](\d\d?))(?!\d)", text):
-            return datetime.date(*(int(part) for part in year_first.groups() if part))
-        if len(text) > 40 or not re.search(r"\D.*\d{4}|\d{4}\D|[a-zA-Z]", text):
-            return None
+            return [datetime.date(*(int(part) for part in year_first.groups() if part))]
+        if re.fullmatch(r"[2-5]\d{4}", text):  # a spreadsheet's count of days
+            return [datetime.date(1899, 12, 30) + datetime.timedelta(days=int(text))]
+        if re.fullmatch(r"\d{11,13}", text):  # pandas writes JSON dates as milliseconds
+            return [datetime.date(1970, 1, 1) + datetime.timedelta(milliseconds=int(text))]
+        if not text or len(text) > 40 or text.isdecimal():
+            return []
+
+        def parse(day_first: bool, default: int = 1) -> datetime.date:
+            fill = datetime.datetime(default, default, default)
+            return date_parser.parse(text, default=fill, dayfirst=day_first, ignoretz=True).date()
+
+        if parse(True) != parse(True, default=2):  # a part is missing
+            return []
         dotted = bool(re.match(r"\d\d?\.", text))  # nobody writes the month first with dots
-        readings = {
-            date_parser.parse(text, default, dayfirst=day_first, ignoretz=True).date()
-            for day_first, default in (
-                (True, datetime.datetime(1, 1, 1)),
-                (dotted, datetime.datetime(2, 2, 2)),
-            )
-        }
-    except (ValueError, OverflowError):
-        return None
-    return readings.pop() if len(readings) == 1 else None
+        return sorted({parse(True), parse(dotted)})
+    except (ValueError, ArithmeticError):
+        return []
 
 
 def codes(texts: Iterable[str | None]) -> list[str]:

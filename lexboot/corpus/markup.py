@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from html.entities import html5
+from typing import TypeAlias
 
 from lxml import etree
 
 from lexboot.corpus import limits
 from lexboot.text import decode
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 # Elements within a sentence. Every other element starts and ends a paragraph.
 INLINE = """
@@ -35,19 +36,18 @@ for _name, _letter in GREEK.items():
     ENTITIES[re.sub(r"^.+?(?=ac$|di$|$)", lambda stem: stem[0].upper(), _name) + "gr"] = _letter.upper()
 ENTITIES |= {"idiagr": "ΐ", "udiagr": "ΰ"}
 ENTITIES |= {f"b.{name}": ENTITIES[name] for name in list(ENTITIES) if "Α" <= ENTITIES[name] <= "ϵ"}  # bold
-REFERENCES = {
-    name.encode(): "".join(f"&#{ord(c)};" for c in text).encode() for name, text in ENTITIES.items()
-}
+REFERENCES = {name.encode(): "".join(f"&#{ord(c)};" for c in text).encode() for name, text in ENTITIES.items()}
 
 ENTITY = re.compile(rb"&(?!#|amp;|lt;|gt;|quot;|apos;)(?:([A-Za-z][\w.-]{0,60});|(?=\s))")
 CONTROL = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*1?[0-9a-fA-F]|0*(?:[12]?\d|3[01]));")
-BRACKETED_WORDS = re.compile(rb"<(\w+ \w[\w .,-]*>)")  # <First Embodiment>, left unescaped in a heading
+BRACKETED_WORDS = re.compile(rb"<(?=\w+ \w[\w .,-]{0,200}[<>])")  # <First Embodiment>, left unescaped
 PREFIX = re.compile(rb"(</?)[A-Za-z]+:")
 
 # Documents reach the parser without their DOCTYPE, so there is no entity to expand and nothing to fetch.
 PARSER = etree.XMLParser(
     resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, collect_ids=False
 )
+FRAGMENTED = etree.XPath("boolean(descendant::text()[20000])", regexp=False)
 
 
 class MarkupError(Exception):
@@ -60,16 +60,14 @@ def parse(data: bytes) -> Element:
     try:
         return etree.fromstring(data, PARSER)
     except etree.XMLSyntaxError:
-        # Another encoding, a stray control character, or a namespace prefix that only the DTD declares.
+        # Another encoding, a stray control character, a prefix that only the DTD declares, or a bare <.
         data = PREFIX.sub(rb"\1", CONTROL.sub(b" ", decode(data).encode()))
-        data = BRACKETED_WORDS.sub(rb"&lt;\1", data)
+        data = BRACKETED_WORDS.sub(b"&lt;", data)
     try:
         return etree.fromstring(data, PARSER)
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg.partition(":")[0]:
-            raise MarkupError(
-                f"elements are nested deeper than the limit of {limits.ELEMENT_DEPTH}"
-            ) from error
+            raise MarkupError(f"elements are nested deeper than the limit of {limits.ELEMENT_DEPTH}") from error
         raise MarkupError(f"malformed XML: {error.msg[:200]} of the document") from error
 
 
@@ -82,7 +80,7 @@ def close_empty_elements(sgml: bytes) -> bytes:
 
 def paragraphs(elements: Iterable[Element]) -> str:
     """The prose in these elements, with a blank line between paragraphs. It consumes their markup."""
-    texts = []
+    texts: list[str] = []
     for element in elements:
         for node in list(element.iter(etree.PI, *OPAQUE)):
             if node.tag is not etree.PI:
@@ -90,9 +88,11 @@ def paragraphs(elements: Iterable[Element]) -> str:
             elif node.target == "in-line-formulae" and node.get("end") == "lead":
                 _empty_formula(node)
         etree.strip_tags(element, etree.PI, *INLINE)
-        texts += [text for text in map(str.strip, element.itertext()) if text]
+        if FRAGMENTED(element):  # lxml joins neighbouring text nodes in quadratic time, and the parser in linear
+            element = etree.fromstring(etree.tostring(element, with_tail=False), PARSER)
+        texts += filter(None, map(str.strip, element.itertext()))
     # Most paragraphs are on one line already, and looking is far cheaper than splitting.
-    return "\n\n".join([" ".join(t.split()) if "\n" in t or "  " in t or "\t" in t else t for t in texts])
+    return "\n\n".join([" ".join(t.split()) if "\n" in t else t for t in texts])
 
 
 def _empty_formula(lead: Element) -> None:
@@ -127,6 +127,7 @@ def language(part: Element, root: Element) -> str:
 def salvage(data: bytes) -> Element | None:
     """As much of a broken document as will parse."""
     try:
-        return etree.fromstring(data, etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
+        parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True)
+        return etree.fromstring(decode(data).encode(), parser)
     except etree.XMLSyntaxError:
         return None

@@ -30,7 +30,8 @@ DAMAGE = (
     lzma.LZMAError,
     zipfile.BadZipFile,
     tarfile.TarError,
-    pa.ArrowInvalid,
+    pa.ArrowException,
+    UnicodeDecodeError,  # of a name in the container
 )
 
 

@@ -9,6 +9,7 @@ from lexboot.corpus.records import IncompleteFileError
 from lexboot.corpus.source import CHUNK_BYTES, Source
 
 OVERLAP = 256  # a tag's name may straddle two chunks
+BEGINNING = 4096  # enough of a document to find its number
 CUT = "the document has no end tag"
 
 
@@ -22,8 +23,7 @@ class Piece(NamedTuple):
 def split(source: Source, roots: Collection[bytes], unwanted: Collection[bytes]) -> Iterator[Piece]:
     """Documents with an `unwanted` root are passed over in constant memory, whatever their size."""
     start_tag, wanted_tag = (
-        re.compile(rb"<(%s)[\s>]" % b"|".join(map(re.escape, names)))
-        for names in ([*roots, *unwanted], roots)
+        re.compile(rb"<(%s)[\s>]" % b"|".join(map(re.escape, names))) for names in ([*roots, *unwanted], roots)
     )
     buffer = bytearray()
 
@@ -48,7 +48,7 @@ def split(source: Source, roots: Collection[bytes], unwanted: Collection[bytes])
                 return
         root = bytes(start[1])
         before = take(start.start())
-        beginning, scanned, fault = bytes(buffer[:4096]), 2, None
+        beginning, scanned, fault = b"", 2, None
         while (end := _next_tag(buffer, root, scanned)) is None:
             discard = root in unwanted or len(buffer) > limits.DOCUMENT_BYTES or fault is not None
             scanned = max(2, len(buffer) - OVERLAP)
@@ -59,6 +59,7 @@ def split(source: Source, roots: Collection[bytes], unwanted: Collection[bytes])
             if at_end:
                 raise IncompleteFileError(f"{source.name} is cut short: it stops inside a document")
             if discard:
+                beginning = beginning or bytes(buffer[:BEGINNING])
                 fault = None if root in unwanted else limits.TOO_LARGE
                 del buffer[: scanned - 2]
                 scanned = 2
@@ -69,7 +70,7 @@ def split(source: Source, roots: Collection[bytes], unwanted: Collection[bytes])
         elif size > limits.DOCUMENT_BYTES and root not in unwanted:
             fault = limits.TOO_LARGE
         data = take(size)
-        yield Piece(before, root, beginning[:size] if fault == CUT else beginning if fault else data, fault)
+        yield Piece(before, root, beginning or (data[:BEGINNING] if fault else data), fault)
 
 
 def _next_tag(buffer: bytearray, root: bytes, offset: int) -> tuple[int, bool] | None:

@@ -17,9 +17,7 @@ def read_publication(root: Element) -> Document:
     document = read_st36(root, root.get("date-publ"))
     document.title = phrase(TITLE(root))
     # B711 is the applicant of an application, and B731 the proprietor of a granted patent.
-    document.applicant = names(
-        root.findall("SDOBI/B700/B710/B711/snm") or root.findall("SDOBI/B700/B730/B731/snm")
-    )
+    document.applicant = names(root.findall("SDOBI/B700/B710/B711/snm") or root.findall("SDOBI/B700/B730/B731/snm"))
     document.codes = identifiers.codes(SYMBOLS(root))
     return document
 

@@ -19,9 +19,7 @@ PARTS = {"ABST": "abstract", "CLMS": "claims", "DCLM": "claims"}
 PARTS |= dict.fromkeys(("GOVT", "PARN", "BSUM", "DRWD", "DETD"), "description")
 
 # Characters outside ASCII are names between dots. The Greek letters have their usual names.
-SIGNS = {
-    name: text for name, text in ENTITIES.items() if len(text) == 1 and "α" <= text <= "ω" and len(name) > 1
-}
+SIGNS = {name: text for name, text in ENTITIES.items() if len(text) == 1 and "α" <= text <= "ω" and len(name) > 1}
 SIGNS |= {name.upper(): text.upper() for name, text in SIGNS.items()}
 SIGNS |= {
     "degree": "°", "times": "×", "div": "÷", "+-": "±", "-+": "∓", "ltoreq": "≤", "gtoreq": "≥", "noteq": "≠",

@@ -24,7 +24,8 @@ KINDS = [
     ),
     (
         "README, licence or log",
-        r"(^|[/_-])(read_?me[^/]*|(licen[cs]e|copying|notice|changelog|manifest)(\.\w+)?)$|(\.log|rpt\.\w+|lst\.txt)$",
+        r"(^|[/_-])read_?me[^/]*$|(^|/)(licen[cs]e|copying|notice|changelog|manifest)(\.\w+)?$"
+        r"|\.log$|\d{6}(_wk\d+)?(rpt|lst)\.(txt|html)$",  # the USPTO's weekly report and list of numbers
         None,
     ),
     ("chemistry or mathematics file", r"\.(mol|cdx|sdf|nb)$", None),

@@ -23,8 +23,4 @@ def read(source: Source) -> Iterator[Record]:
         return
     doc_id = SUFFIX.sub("", source.name)
     data = source.stream.read(limits.DOCUMENT_BYTES)
-    yield (
-        Broken(limits.TOO_LARGE, doc_id)
-        if len(data) >= limits.DOCUMENT_BYTES
-        else Document(doc_id, decode(data))
-    )
+    yield (Broken(limits.TOO_LARGE, doc_id) if len(data) >= limits.DOCUMENT_BYTES else Document(doc_id, decode(data)))

@@ -46,9 +46,7 @@ def read(source: Source) -> Iterator[Record]:
         for row in table_rows(lines, source.columns.required, limit):
             position = f"line {row.line}"
             yield (
-                Broken(row.fault, position=position)
-                if row.fault
-                else row_record(row.cells, source.columns, position)
+                Broken(row.fault, position=position) if row.fault else row_record(row.cells, source.columns, position)
             )
     except MissingColumnsError as error:
         yield Broken(source.columns.missing(error.found), position="line 1")

@@ -7,9 +7,8 @@ from lexboot.corpus.markup import Element, names, paragraphs, phrase
 from lexboot.corpus.records import Document
 
 V4_NUMBER = etree.XPath(
-    "concat(*/publication-reference/document-id/doc-number, '|', */publication-reference/document-id/kind,"
-    " '|', */publication-reference/document-id/date, '|', */application-reference/document-id/doc-number,"
-    " '|', */us-application-series-code)",
+    "concat(publication-reference/*/doc-number, '|', publication-reference/*/kind, '|',"
+    " publication-reference/*/date, '|', application-reference/*/doc-number, '|', us-application-series-code)",
     regexp=False,
 )
 V4_SYMBOL = etree.XPath("concat(section, class, subclass, main-group, '/', subgroup)", regexp=False)
@@ -23,14 +22,14 @@ V4_APPLICANTS = (
 
 def read_v4(root: Element) -> Document:
     """us-patent-grant and us-patent-application, DTD versions 4.0 and later: from 2005."""
-    number, kind, date, application, series = V4_NUMBER(root).split("|")[:5]
-    doc_id, kind = identifiers.publication("US", number, kind)
     front = next(root.iterchildren("us-bibliographic-data-grant", "us-bibliographic-data-application"), root)
+    number, kind, date, application, series = V4_NUMBER(front).split("|")[:5]
+    doc_id, kind = identifiers.publication("US", number, kind)
     symbols = []
     for scheme in front.iterchildren("classification-ipc", "classifications-ipcr", "classifications-cpc"):
         symbols += [element.text for element in scheme.iter("main-classification", "further-classification")]
         symbols += map(V4_SYMBOL, scheme.iter("classification-ipcr", "classification-cpc"))
-    companies = next(filter(None, map(front.findall, V4_APPLICANTS)), [])
+    companies: list[Element] = next(filter(None, map(front.findall, V4_APPLICANTS)), [])
     return Document(
         doc_id,
         paragraphs(root.iterchildren("description")),
@@ -83,9 +82,7 @@ def read_pap(root: Element) -> Document:
     def field(path: str) -> str:
         return phrase(root.iterfind(f"{front}/{path}"))
 
-    doc_id, kind = identifiers.publication(
-        "US", field("document-id/doc-number"), field("document-id/kind-code")
-    )
+    doc_id, kind = identifiers.publication("US", field("document-id/doc-number"), field("document-id/kind-code"))
     inventor = "inventors/first-named-inventor/name"
     symbols = root.iterfind(f"{front}/technical-information/classification-ipc//ipc")
     return Document(

@@ -50,17 +50,28 @@ def _record(piece: splitting.Piece) -> Record:
         return Skipped("sequence listing")
     if piece.fault:
         return Broken(piece.fault, _doc_id(piece))
+    data = _without_citations(piece.data) if piece.root == b"us-patent-grant" else piece.data
     is_sgml = piece.root == b"PATDOC" and b"<?xml" not in piece.before
     try:
-        root = markup.parse(markup.close_empty_elements(piece.data) if is_sgml else piece.data)
+        root = markup.parse(markup.close_empty_elements(data) if is_sgml else data)
     except markup.MarkupError as error:
         return Broken(str(error), _doc_id(piece))
     return DIALECTS[piece.root](root)
 
 
+def _without_citations(data: bytes) -> bytes:
+    """Nothing reads the list of cited documents, which holds a large share of a grant's elements."""
+    mark = b"references-cited>"  # ends both tags, with or without the us- that version 4.3 put before it
+    start = data.find(mark) + len(mark)
+    end = data.find(mark, start)
+    if start < len(mark) or end < 0 or (end := data.rfind(b"</", end - len(b"</us-"), end)) < 0:
+        return data
+    return b"".join((data[:start], b"\n" * data.count(b"\n", start, end), data[end:]))  # lines keep their numbers
+
+
 def _doc_id(piece: splitting.Piece) -> str | None:
     """The number of a broken document, if its beginning can be read."""
-    root = markup.salvage(piece.data[:4096])
+    root = markup.salvage(piece.data[: splitting.BEGINNING])
     return None if root is None else DIALECTS[piece.root](root).doc_id or None
 
 
