@@ -59,7 +59,8 @@ def measure(data: Path) -> dict[str, float]:
     """CPU seconds. Both tokenise, match in any letter case and give character offsets."""
     corpus = descriptions(data)
     terms = sample_terms(corpus)
-    texts, characters = [], 0
+    texts: list[str] = []
+    characters = 0
     while characters < TEXT_CHARACTERS:
         texts.append(corpus[len(texts)])
         characters += len(texts[-1])
@@ -70,12 +71,12 @@ def measure(data: Path) -> dict[str, float]:
 
     nlp = spacy.blank("en")
     peer = PhraseMatcher(nlp.vocab, attr="LOWER")
-    _, peer_build = timed(lambda: peer.add("term", list(nlp.tokenizer.pipe(terms))))
+    _, peer_build = timed(lambda: peer.add("term", list(map(nlp.make_doc, terms))))
     # spaCy is spared the choice among overlapping matches.
     spans, peer_seconds = timed(
         lambda: [
             (span.start_char, span.end_char)
-            for document in nlp.tokenizer.pipe(texts)
+            for document in map(nlp.make_doc, texts)
             for span in peer(document, as_spans=True)
         ]
     )

@@ -12,12 +12,15 @@ from typing import NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from lexboot.errors import LexbootError
+from lexboot.lexicon.seed_files import class_name
 from lexboot.lexicon.sheets import MAX_BYTES, check_size, read_bytes, suffix
 from lexboot.location import Location
 from lexboot.text import decode
 
 log = logging.getLogger(__name__)
 
+COMMENT = ("#", "//", "```")
+JSON_START = re.compile(r'[\[{][\s{]*(".*)?')
 PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)")
 BRAT_SPAN = re.compile(r"T\S*\t(\S+) (\d+ \d+(?:;\d+ \d+)*)(?:\t(.*))?\s*")
 BIO_TAG = re.compile(r"([OBIESLU])(?:[-_](.+))?", re.IGNORECASE)
@@ -57,7 +60,7 @@ def read_gold(location: Location) -> Gold:
     """A file in any of the formats, gzipped or not, or a brat folder. Labels come in lower case."""
     documents = list(_read_documents(location))
     for document in documents:
-        document.spans = [span._replace(label=span.label.strip().lower()) for span in document.spans]
+        document.spans = [span._replace(label=class_name(span.label)) for span in document.spans]
         for start, end, _ in document.spans:
             if not 0 <= start < end <= len(document.text):
                 raise LexbootError(
@@ -75,12 +78,14 @@ def read_gold(location: Location) -> Gold:
         if len(wrong) > MAX_MISQUOTED * spans:
             raise LexbootError(f"{problem} Offsets count code points from 0; was the text edited?")
         log.warning("%s The offsets are used.", problem)
+    elif padded := sum(d.text[a].isspace() or d.text[b - 1].isspace() for d in documents for a, b, _ in d.spans):
+        log.warning("%s: %d spans start or end in white space, so nothing matches them exactly.", location, padded)
     return Gold(location.name, documents)
 
 
 def relabel(golds: Sequence[Gold], classes: Mapping[str, str]) -> list[Gold]:
     """With labels renamed to lexicon classes, in any letter case. Several labels may share a class."""
-    classes = {label.strip().lower(): name.strip().lower() for label, name in classes.items()}
+    classes = {class_name(label): class_name(name) for label, name in classes.items()}
     labels = {label for gold in golds for label in gold.labels}
     if unknown := classes.keys() - labels:
         raise LexbootError(f"The gold has no label {min(unknown)!r}. It has {', '.join(sorted(labels))}.")
@@ -100,8 +105,8 @@ def _read_documents(location: Location) -> Iterator[Document]:
             return _brat(location, paths)
         raise LexbootError(f"{location} holds no brat .ann files. Name gold files of other formats one by one.")
     lines = _lines(_text(location))
-    first = next((line.strip() for line in lines if line.strip() and not line.startswith("#")), "")
-    if re.match(r'\[?\{\s*("|$)', first):
+    first = next((line.strip() for line in lines if line.strip() and not line.startswith(COMMENT)), "")
+    if JSON_START.fullmatch(first):
         return _json_lines(location, lines)
     return (_pubtator if PASSAGE.fullmatch(first) else _bio)(location, lines)
 
@@ -129,7 +134,7 @@ class _Record(BaseModel):
 
 def _json_lines(file: Location, lines: list[str]) -> Iterator[Document]:
     for number, line in enumerate(lines, 1):
-        if not line.strip() or line.startswith("#"):
+        if not line.strip() or line.startswith(COMMENT):
             continue
         try:
             record = _Record.model_validate_json(line.lstrip("\ufeff"))
@@ -145,8 +150,9 @@ def _json_lines(file: Location, lines: list[str]) -> Iterator[Document]:
 def _pubtator(file: Location, lines: list[str]) -> Iterator[Document]:
     """Offsets run through the title, one separator and the abstract."""
     documents: dict[str, Document] = {}
+    titles: dict[str, str] = {}
     for number, line in enumerate(lines, 1):
-        if not line.strip() or line.startswith("#"):
+        if not line.strip() or line.startswith(COMMENT):
             continue
         passage, cells = PASSAGE.fullmatch(line.lstrip()), line.strip().split("\t")
         document = documents.get(passage[1] if passage else cells[0])
@@ -154,6 +160,7 @@ def _pubtator(file: Location, lines: list[str]) -> Iterator[Document]:
             if document:
                 log.warning("%s, line %d: document %s comes again; the last counts.", file, number, passage[1])
             documents[passage[1]] = Document(passage[1], passage[3])
+            titles[passage[1]] = passage[3]
         elif document and passage:
             document.text += f" {passage[3]}"
         elif document and len(cells) >= 5 and cells[1].isdecimal() and cells[2].isdecimal():
@@ -164,7 +171,11 @@ def _pubtator(file: Location, lines: list[str]) -> Iterator[Document]:
                 f"{file}, line {number}: not PubTator. After ID|t|title and ID|a|abstract come lines "
                 "of ID, start, end, text and label, separated by tabs."
             )
-    yield from documents.values()
+    for document in documents.values():
+        if document.misquoted():  # white space may have been added to the title's line since
+            title = titles[document.id]
+            document.text = title.rstrip() + document.text.removeprefix(title)
+        yield document
 
 
 def _brat(folder: Location, paths: list[str]) -> Iterator[Document]:
@@ -173,7 +184,7 @@ def _brat(folder: Location, paths: list[str]) -> Iterator[Document]:
         name = path.removeprefix(f"{folder.path}/")
         document = Document(name[: -len(".ann")], _text(folder / f"{name[: -len('.ann')]}.txt"))
         for number, line in enumerate(_lines(_text(folder / name)), 1):
-            if not line.startswith("T"):  # relations, events, attributes and notes
+            if not line.strip() or line[0] in "REAMN#*":  # relations, events, attributes and notes
                 continue
             match = BRAT_SPAN.fullmatch(line)
             if not match:
@@ -196,7 +207,7 @@ def _bio(file: Location, lines: list[str]) -> Iterator[Document]:
     spans: list[Span] = []
     count, position, open_label = 0, 0, None
     for number, line in enumerate([*lines, "-DOCSTART-"], 1):
-        cells = line.split()
+        cells = [cell for cell in map(str.strip, line.split("\t" if "\t" in line else None)) if cell]
         tag = BIO_TAG.fullmatch(cells[-1]) if len(cells) > 1 else None
         if line.startswith("-DOCSTART-") or not cells:
             open_label = None
@@ -212,7 +223,7 @@ def _bio(file: Location, lines: list[str]) -> Iterator[Document]:
                 spans.append(Span(position, end, label))
             tokens.append(cells[0])
             position, open_label = end + 1, label if kind in "BI" else None
-        elif not line.startswith("#"):
+        elif not line.startswith(COMMENT):
             raise LexbootError(
                 f"{file}, line {number}: {line[:40]!r} is not a token and its BIO tag. "
                 "Gold is JSON Lines, PubTator, BIO, or brat's .ann files."

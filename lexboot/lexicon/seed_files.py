@@ -37,10 +37,14 @@ def read_seeds(location: Location) -> dict[str, list[str]]:
         if not pairs:
             raise LexbootError(f"{file} holds no seed terms. Write one term a line.")
         for name, term in pairs:
-            seeds.setdefault(unicodedata.normalize("NFKC", name).lower().rstrip(".:"), {})[term] = None
+            seeds.setdefault(class_name(name), {})[term] = None
     if not seeds:
         raise LexbootError(f"{location} holds no seed files. Add CLASS.txt, with one term a line.")
     return {name: list(terms) for name, terms in seeds.items()}
+
+
+def class_name(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).strip().lower().rstrip(".:")
 
 
 def write_seeds(location: Location, terms: list[str], source: str) -> None:

@@ -47,7 +47,7 @@ def split(texts: Sequence[str]) -> Words:
     distinct = [joined[start:end] for start, end in pairwise(cuts.tolist())]
 
     text_starts = bounds(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-    ids = np.from_dlpack(encoded.indices)
+    ids = np.asarray(np.from_dlpack(encoded.indices), np.int32)
     return Words(distinct, ids, starts, ends, text_starts, np.searchsorted(starts, text_starts))
 
 

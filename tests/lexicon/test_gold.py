@@ -25,7 +25,9 @@ def quoted(gold):
     return [[(d.text[start:end], label) for start, end, label in d.spans] for d in gold.documents]
 
 
-@pytest.mark.parametrize("content", [JSONL, PUBTATOR, BIO, BIOES, BIO.replace("B-", "I-")])
+@pytest.mark.parametrize(
+    "content", [JSONL, PUBTATOR, BIO, BIOES, BIO.replace("B-", "I-"), PUBTATOR.replace("\n", "  \n")]
+)
 def test_formats_agree_however_saved(tmp_path, content):
     assert quoted(gold_of(tmp_path / "a.txt", content)) == EXPECTED
     assert quoted(gold_of(tmp_path / "a.gz", gzip.compress(content.encode()))) == EXPECTED
@@ -44,6 +46,11 @@ def test_bio_sentences_and_adjacent_mentions(tmp_path):
     assert quoted(gold) == [[("a", "entity"), ("b c", "entity")], [("d", "entity")]]
 
 
+def test_shifted_offsets_are_noticed(tmp_path, caplog):
+    gold_of(tmp_path / "a", JSONL.replace("14, 18", "13, 17"))
+    assert "1 spans start or end in white space" in caplog.text
+
+
 def test_relabel(tmp_path):
     gold = gold_of(tmp_path / "a", JSONL)
     assert relabel([gold], {"CHEMICAL": "Substance"})[0].labels == {"substance", "disease"}
@@ -60,11 +67,12 @@ def test_relabel(tmp_path):
         ("a", JSONL + '{"id": ' + "[" * 9999, "line 2"),
         ("a", PUBTATOR.replace("14\t18", "13\t17"), "1 of 2 spans differ"),
         ("a", PUBTATOR.replace("\t", " "), "line 3: not PubTator"),
+        ("a", f"[\n{JSONL}]", "line 1.*Each line is"),
         ("a", "Just some prose.", "line 1.*BIO tag"),
         ("a.gz", gzip.compress(JSONL.encode())[:30], "gzip"),
         ("a.ann", ANN, "a.txt does not exist"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals(tmp_path, name, content, message):
     with pytest.raises(LexbootError, match=message):
