@@ -40,9 +40,7 @@ def _as_array(texts: Texts) -> pa.LargeStringArray:
     except (pa.ArrowException, TypeError, UnicodeError) as error:
         raise LexbootError(f"The annotator takes a list or Arrow array of valid strings: {error}") from error
     if (size := pc.sum(pc.binary_length(array), min_count=0).as_py()) > LARGEST_BATCH:
-        raise LexbootError(
-            f"A batch of {size >> 20} MiB is over the limit of {LARGEST_BATCH >> 20} MiB. Split it."
-        )
+        raise LexbootError(f"A batch of {size >> 20} MiB is over the limit of {LARGEST_BATCH >> 20} MiB. Split it.")
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 

@@ -40,9 +40,7 @@ def buffers(strings: pa.Array) -> tuple[Bytes, NDArray[np.int64]]:
 
 
 @njit(cache=True)
-def transcribe(
-    data: Bytes, start: int, end: int, table: Bytes, text: Bytes, places: NDArray[np.int32]
-) -> int:
+def transcribe(data: Bytes, start: int, end: int, table: Bytes, text: Bytes, places: NDArray[np.int32]) -> int:
     """Write the stand-ins of data[start:end] and the byte at which each starts; return their number."""
     size, at = 0, start
     while at < end:

@@ -51,9 +51,7 @@ def _sentences(path: Path) -> Iterator[Sentence]:
                     "and a comment starts with #."
                 )
             if fields[4] not in TAG_NUMBERS:
-                raise LexbootError(
-                    f"{path}, line {number}: {fields[4]!r} is no Penn tag. Put Penn tags in XPOS."
-                )
+                raise LexbootError(f"{path}, line {number}: {fields[4]!r} is no Penn tag. Put Penn tags in XPOS.")
             sentence.append(Word(fields[1], fields[4], fields[2]))
 
 

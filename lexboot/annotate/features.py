@@ -158,18 +158,14 @@ def recall(attributes: Ints, table: Table, usages: Ints) -> None:
             attributes[word, USAGE], attributes[word, LIKELY] = usage & ~SURE_BIT, usage & 0xFF
         else:
             attributes[word, WORD] = 1
-            attributes[word, USAGE] = mix(
-                np.int64(case), np.int64(attributes[word, SUFFIX2] if case == LOWER else 0)
-            )
+            attributes[word, USAGE] = mix(np.int64(case), np.int64(attributes[word, SUFFIX2] if case == LOWER else 0))
             attributes[word, LIKELY] = 256 + case
         attributes[word, TAIL_USAGE] = usages[row_of(table, np.int64(attributes[word, TAIL]))] & 0xFFFF
         attributes[word, STEM_USAGE] = usages[row_of(table, np.int64(attributes[word, STEM]))] & 0xFFFF
 
 
 @njit(cache=True)
-def styles_of(
-    attributes: Ints, ids: Ints, sentences: NDArray[np.int64], styles: NDArray[np.int8], out: Ints
-) -> None:
+def styles_of(attributes: Ints, ids: Ints, sentences: NDArray[np.int64], styles: NDArray[np.int8], out: Ints) -> None:
     """The training file that each sentence is most like. Treebanks disagree on some tags."""
     for sentence in range(len(sentences) - 1):
         best = -(1 << 62)

@@ -13,9 +13,7 @@ from lexboot.annotate.words import fold, matches
     COMMA, CONJUNCTION, STOP, POSSESSIVE, NUMBER, INITIAL,
 ) = range(16)  # fmt: skip
 # Traits, as bits.
-UNIT, CLASSIFIER, POINTER, CAPITALISED, NOUN_LIKE, RADICAL, PLURAL, LETTER, PLAIN = (
-    1 << bit for bit in range(9)
-)
+UNIT, CLASSIFIER, POINTER, CAPITALISED, NOUN_LIKE, RADICAL, PLURAL, LETTER, PLAIN = (1 << bit for bit in range(9))
 
 LONGEST_WORD = 200  # bytes
 
@@ -46,9 +44,7 @@ _UNITS = """g l m s h d n k v w a c f j u x b p mm nm um μm cm km pm mg kg hr h
     second seconds minute minutes hour hours day days week weeks month months year years gram grams
     milligram milligrams microgram micrograms kilogram kilograms liter liters litre litres milliliters micron
     microns meter meters metre metres millimeters nanometers centimeters kilometers volts watts weight mass vol molar"""
-_SURE_UNITS = (
-    "mg kg ng pg [μu]g mcg microg [mμund]l microl [mμunp]mol microm kda [kmg]?hz [kmg]pa rpm ppm ppb wt iu"
-)
+_SURE_UNITS = "mg kg ng pg [μu]g mcg microg [mμund]l microl [mμunp]mol microm kda [kmg]?hz [kmg]pa rpm ppm ppb wt iu"
 _MEASURE = f"(?:{'|'.join(_SURE_UNITS.split())})"
 _ANY_UNIT = f"(?:{'|'.join(_UNITS.split())}|{_MEASURE})"
 # 12, 12a, 12', 10a-10c, 5mg, 10-fold, 3-week-old, 2nd; and mg, mg/kg, w/v without their number.
@@ -74,16 +70,14 @@ def roles_of(
     plain = pc.ascii_is_lower(spellings).to_numpy(zero_copy_only=False)
     roles[_among(spellings, _FUNCTION_WORDS)] = OTHER
     roles[_among(spellings, _AUXILIARIES)] = AUXILIARY
-    roles[
-        _among(spellings, _FILLERS) & (~tag_set("NN", "NNS")[tags] | _among(spellings, "said first second"))
-    ] = DETERMINER
+    roles[_among(spellings, _FILLERS) & (~tag_set("NN", "NNS")[tags] | _among(spellings, "said first second"))] = (
+        DETERMINER
+    )
     roles[_among(spellings, "lower higher upper") & tag_set("JJR")[tags]] = ADJECTIVE
     # Acronyms, formulae and chemical names are nouns even where the tagger took them for something else.
     named = matches(spellings, r"^[A-Z]{2,5}$|\pL.*[\d()\[\]]|[\d()\[\]].*\pL\pL")
     roles[named & (roles != ADJECTIVE) & (roles != PARTICIPLE) & (roles != GERUND)] = NOUN
-    roles[matches(spellings, r"^[A-Z]{2,5}$") | matches(spellings, r"\pL[(\[][^)\]]*$|^[^(\[]*\pL[)\]]")] = (
-        NOUN
-    )
+    roles[matches(spellings, r"^[A-Z]{2,5}$") | matches(spellings, r"\pL[(\[][^)\]]*$|^[^(\[]*\pL[)\]]")] = NOUN
     roles[_among(folded, "and or and/or")] = CONJUNCTION
     wordy = np.isin(roles, (NOUN, ADJECTIVE, PARTICIPLE, GERUND, VERB))
     too_long = pc.binary_length(words).to_numpy() > LONGEST_WORD

@@ -97,9 +97,7 @@ class FastTagger:
                 self._lemmas = dict(file["lemmas"].tolist())
                 keys, weights = file["keys"], file["weights"]
         except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
-            cause = (
-                error.strerror if isinstance(error, OSError) else "not weights for this version of lexboot"
-            )
+            cause = error.strerror if isinstance(error, OSError) else "not weights for this version of lexboot"
             raise LexbootError(f"{path}: {cause}. Name a file written by `lexboot tagger train`.") from error
         self._weights = np.zeros((len(keys), WIDTH), np.int8)
         self._weights[:, : len(weights)] = weights.T
@@ -114,15 +112,11 @@ class FastTagger:
         features.styles_of(attributes, ids, sentences, self._lexicon.styles, styles)
         sums, owners = np.empty((CACHED_WORDS, 5, WIDTH), np.int16), np.full(CACHED_WORDS, -1, np.int32)
         ahead, keys = np.zeros((8, WIDTH), np.int16), np.empty(len(WORD_FEATURES), np.int64)
-        _tag(
-            attributes, ids, sentences, styles, self._features, self._weights, sums, owners, ahead, keys, tags
-        )
+        _tag(attributes, ids, sentences, styles, self._features, self._weights, sums, owners, ahead, keys, tags)
         return tags
 
     def __call__(self, texts: pa.Array) -> Tokens:
         segments = segment(texts)
         vocabulary = vocabulary_of(segments)
         tags = self.tag(vocabulary, segments.sentence_bounds)
-        return assemble(
-            segments, vocabulary, tags, lambda spellings, tags, _: lemmatise(spellings, tags, self._lemmas)
-        )
+        return assemble(segments, vocabulary, tags, lambda spellings, tags, _: lemmatise(spellings, tags, self._lemmas))

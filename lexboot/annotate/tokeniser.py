@@ -29,9 +29,7 @@ ABBREVIATIONS = _packed(
     "jr inc ltd corp spp sp subsp var wt proc natl acad sci biol chem mol biochem immunol virol med res nat "
     "rev phys clin natl ed eds gen lt sgt deg calcd"
 )
-BEFORE_NUMBERS = _packed(
-    "no nos ca pp vol ex col ch sec tab app jan feb mar apr jun jul aug sep sept oct nov dec"
-)
+BEFORE_NUMBERS = _packed("no nos ca pp vol ex col ch sec tab app jan feb mar apr jun jul aug sep sept oct nov dec")
 OPENERS = _packed(
     "the this these those in it we there for however when if an as thus such after all each at on to then"
 )
@@ -167,11 +165,7 @@ def _abbreviated(text: Bytes, size: int, start: int, end: int) -> bool:
             return following < size
         unit = text[start - 1] == DEGREE or text[start - 2] == DEGREE or is_digit(text[start - 2])
         named = _run(text, start - 2, -1) > 4 and is_lower(text[start - 2])
-        return (
-            is_upper(text[start])
-            and is_upper(text[following])
-            and not (unit or named or _opener(text, following))
-        )
+        return is_upper(text[start]) and is_upper(text[following]) and not (unit or named or _opener(text, following))
     if last <= 2 and end - last > start and text[end - last - 1] == PERIOD:  # U.S., e.g., Ph.D.
         return is_letter(text[end - last]) and is_letter(text[end - last - 2])
     if _among(word, BEFORE_NUMBERS):
@@ -248,9 +242,7 @@ def _segment(
             while is_letter(text[end]):
                 end += 1
             usual = at == gap + 1 and text[gap] == SPACE and not stopped and text[gap - 1] != PERIOD
-            opening[count] = gap == 0 or (
-                not usual and at >= limit and _starts_sentence(text, gap, at, stopped)
-            )
+            opening[count] = gap == 0 or (not usual and at >= limit and _starts_sentence(text, gap, at, stopped))
             if text[end] > SPACE:
                 if at >= limit:  # otherwise this is the rest of a name like poly(ethylene glycol)
                     limit = _token_end(text, size, at)
@@ -284,6 +276,4 @@ def segment(texts: pa.Array) -> Segments:
     _segment(data, bounds, STAND_INS, text, places, out, offsets, starts, opening, text_bounds)
     count = int(text_bounds[-1])
     words = pa.StringArray.from_buffers(count, pa.py_buffer(offsets), pa.py_buffer(out))
-    return Segments(
-        words, starts[:count].copy(), np.append(np.flatnonzero(opening[:count]), count), text_bounds
-    )
+    return Segments(words, starts[:count].copy(), np.append(np.flatnonzero(opening[:count]), count), text_bounds)

@@ -50,9 +50,7 @@ def _lexicon(words: Ints, tags: Bytes, files: NDArray[np.int64], file_count: int
     common = np.take_along_axis(counts, commonest, axis=1)
     usages = ((commonest + 1) * (common * 30 > totals)) @ [1, 1 << 8, 1 << 16]
     sure = (common[:, 0] >= 100) & (common[:, 0] >= 0.997 * totals[:, 0])
-    by_file = np.bincount(rows[1:] * file_count + files, minlength=len(keys) * file_count).reshape(
-        len(keys), -1
-    )
+    by_file = np.bincount(rows[1:] * file_count + files, minlength=len(keys) * file_count).reshape(len(keys), -1)
     shares = np.log(by_file / np.maximum(by_file.sum(axis=0), 1) + 0.5 / (len(words) + 1))
     styles = np.maximum(8 * (shares - shares.max(axis=1, keepdims=True)), -127)
     return Lexicon(keys, (usages + sure * SURE_BIT).astype(np.int32), styles.astype(np.int8))
@@ -154,9 +152,7 @@ def _examples(treebanks: Sequence[list[Sentence]]) -> tuple[Lexicon, tuple]:
     return lexicon_of(counted), (attributes, ids, gold, bounds, styles)
 
 
-def train(
-    paths: Sequence[Path], out: Path, epochs: int, progress: Callable[[range], Iterable[int]] = iter
-) -> None:
+def train(paths: Sequence[Path], out: Path, epochs: int, progress: Callable[[range], Iterable[int]] = iter) -> None:
     """Write weights learned from CoNLL-U files. The same files in the same order give the same weights."""
     if out.is_dir() or not out.parent.is_dir():
         raise LexbootError(f"{out} cannot be written. Name a file in a folder that exists.")

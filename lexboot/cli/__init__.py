@@ -9,7 +9,7 @@ import typer
 
 from lexboot.errors import LexbootError
 
-COMMAND_MODULES = ("stages", "upkeep")
+COMMAND_MODULES = ("stages", "upkeep", "seeds", "evaluate", "export")
 
 
 def _show_version(wanted: bool) -> None:

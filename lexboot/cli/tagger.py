@@ -20,9 +20,7 @@ def train(
 
     from lexboot.annotate import training
 
-    training.train(
-        treebanks, out, epochs, lambda passes: track(passes, "Training", console=Console(stderr=True))
-    )
+    training.train(treebanks, out, epochs, lambda passes: track(passes, "Training", console=Console(stderr=True)))
     typer.echo(f"Wrote {out}")
 
 
