@@ -36,7 +36,7 @@ def spark():
 
     conf = {
         "spark.sql.shuffle.partitions": 1,  # the tables are tiny, so tasks are all overhead
-        "spark.driver.defaultJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # no query runs long
+        "spark.driver.defaultJavaOptions": f"{session.EMBEDDED_JVM} -XX:TieredStopAtLevel=1",  # no query runs long
     }
     return session.start(Settings.load(spark={"master": "local[2]", "memory": "2g", "conf": conf}))
 
