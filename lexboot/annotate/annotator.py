@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 
 from lexboot.annotate.tokens import TAGS, Tokens
 from lexboot.errors import LexbootError
 
-# Raise this with any change to tokens, spellings, lemmas, chunks or terms, so that stores are annotated anew.
-RULES_VERSION = 1
+# The modules that decide tokens, tags, lemmas, chunks and terms. When one changes, stores are annotated anew.
+RULES = "characters boundaries tokeniser vocabulary features tagger lemmas words roles chunker assembly tokens terms"
 LARGEST_BATCH = 1 << 29  # bytes; Arrow's strings have offsets of 32 bits
 
 # Each is a class that is made from the path of a model, or None, and imported only when it is chosen.
@@ -21,7 +22,7 @@ TAGGERS = {
     "fast": "lexboot.annotate.tagger:FastTagger",
 }
 
-Texts = Sequence[str | None] | pa.Array | pa.ChunkedArray
+Texts: TypeAlias = Sequence[str | None] | pa.Array | pa.ChunkedArray
 
 
 class Tagger(Protocol):
@@ -29,6 +30,11 @@ class Tagger(Protocol):
 
     def __call__(self, texts: pa.LargeStringArray) -> Tokens:
         """Annotate texts that are not null. `assembly.from_tagged` adds spellings and chunks."""
+
+
+def _rules_digest() -> str:
+    sources = (Path(__file__).with_name(f"{name}.py").read_text("utf-8") for name in RULES.split())
+    return xxhash.xxh32_hexdigest("".join(sources).encode())
 
 
 def _as_array(texts: Texts) -> pa.LargeStringArray:
@@ -51,7 +57,7 @@ class Annotator:
         if tagger not in TAGGERS:
             raise LexbootError(f"There is no tagger {tagger!r}. Choose from: {', '.join(TAGGERS)}.")
         self._tagger: Tagger = resolve_name(TAGGERS[tagger])(Path(model) if model else None)
-        self.fingerprint = f"{tagger}-{self._tagger.fingerprint}-rules{RULES_VERSION}"
+        self.fingerprint = f"{tagger}-{self._tagger.fingerprint}-{_rules_digest()}"
 
     def tokens(self, texts: Texts) -> Tokens:
         return self._tagger(_as_array(texts))

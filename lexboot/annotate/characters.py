@@ -1,15 +1,17 @@
 """Text as one ASCII stand-in per code point, so that the tokeniser's rules need not know Unicode."""
 
 import unicodedata
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate.words import APOSTROPHES, HYPHENS, INVISIBLE
+from lexboot.compiled import kernel
 
 Bytes = NDArray[np.uint8]
+Int = Any  # in compiled code, an integer of any width
 
 
 def _stand_ins() -> Bytes:
@@ -39,7 +41,7 @@ def buffers(strings: pa.Array) -> tuple[Bytes, NDArray[np.int64]]:
     return content, bounds - bounds[0]
 
 
-@njit(cache=True)
+@kernel
 def transcribe(data: Bytes, start: int, end: int, table: Bytes, text: Bytes, places: NDArray[np.int32]) -> int:
     """Write the stand-ins of data[start:end] and the byte at which each starts; return their number."""
     size, at = 0, start
@@ -61,26 +63,26 @@ def transcribe(data: Bytes, start: int, end: int, table: Bytes, text: Bytes, pla
     return size
 
 
-@njit(cache=True)
-def is_lower(c: int) -> bool:
+@kernel
+def is_lower(c: Int) -> bool:
     return 97 <= c <= 122
 
 
-@njit(cache=True)
-def is_upper(c: int) -> bool:
+@kernel
+def is_upper(c: Int) -> bool:
     return 65 <= c <= 90
 
 
-@njit(cache=True)
-def is_digit(c: int) -> bool:
+@kernel
+def is_digit(c: Int) -> bool:
     return 48 <= c <= 57
 
 
-@njit(cache=True)
-def is_letter(c: int) -> bool:
+@kernel
+def is_letter(c: Int) -> bool:
     return 97 <= (c | 32) <= 122
 
 
-@njit(cache=True)
-def is_alnum(c: int) -> bool:
+@kernel
+def is_alnum(c: Int) -> bool:
     return is_letter(c) | is_digit(c)

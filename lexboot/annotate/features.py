@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate.characters import (
     STAND_INS,
     Bytes,
+    Int,
     buffers,
     is_digit,
     is_letter,
@@ -17,6 +17,7 @@ from lexboot.annotate.characters import (
     transcribe,
 )
 from lexboot.annotate.vocabulary import Vocabulary
+from lexboot.compiled import kernel
 
 Ints = NDArray[np.int32]
 Table = NDArray[np.int64]
@@ -49,14 +50,14 @@ class Lexicon(NamedTuple):
     styles: NDArray[np.int8]  # how typical the word is of each training file
 
 
-@njit(cache=True)
-def mix(a: int, b: int) -> int:
+@kernel
+def mix(a: Int, b: Int) -> int:
     """A hash of 31 bits."""
     return ((a * 0x2545F4914F6CDD1D + b + 1) * 0x5851F42D4C957F2D >> 32) & 0x7FFFFFFF
 
 
-@njit(cache=True)
-def slot_of(table: Table, key: int) -> int:
+@kernel
+def slot_of(table: Table, key: Int) -> int:
     """Where the key is, or would go, in an open hash table of key << 32 | row."""
     slot = key & (len(table) - 1)
     while table[slot] != 0 and table[slot] >> 32 != key:
@@ -64,12 +65,12 @@ def slot_of(table: Table, key: int) -> int:
     return slot
 
 
-@njit(cache=True)
-def row_of(table: Table, key: int) -> int:
+@kernel
+def row_of(table: Table, key: Int) -> int:
     return table[slot_of(table, key)] & 0xFFFFFFFF
 
 
-@njit(cache=True)
+@kernel
 def _fill(table: Table, keys: Ints) -> None:
     for row in range(1, len(keys)):
         table[slot_of(table, np.int64(keys[row]))] = np.int64(keys[row]) << 32 | row
@@ -82,7 +83,7 @@ def index(keys: Ints) -> Table:
     return table
 
 
-@njit(cache=True)
+@kernel
 def _hash(text: Bytes, start: int, end: int) -> int:
     value = 0
     for at in range(start, end):
@@ -91,7 +92,7 @@ def _hash(text: Bytes, start: int, end: int) -> int:
     return mix(value, 0)
 
 
-@njit(cache=True)
+@kernel
 def _describe(
     data: Bytes,
     bounds: NDArray[np.int64],
@@ -103,7 +104,8 @@ def _describe(
 ) -> None:
     for word in range(len(shouted)):
         size = transcribe(data, bounds[word], bounds[word + 1], table, text, places)
-        shape = kind = upper = lower = tail = runs = 0
+        shape = upper = lower = tail = runs = 0
+        kind: Int = 0
         for at in range(size):
             c = np.int64(text[at])
             upper += is_upper(c)
@@ -146,7 +148,7 @@ def describe(vocabulary: Vocabulary) -> Ints:
     return attributes
 
 
-@njit(cache=True)
+@kernel
 def recall(attributes: Ints, table: Table, usages: Ints) -> None:
     """Add the attributes that come from the lexicon."""
     for word in range(len(attributes) - 1):
@@ -164,7 +166,7 @@ def recall(attributes: Ints, table: Table, usages: Ints) -> None:
         attributes[word, STEM_USAGE] = usages[row_of(table, np.int64(attributes[word, STEM]))] & 0xFFFF
 
 
-@njit(cache=True)
+@kernel
 def styles_of(attributes: Ints, ids: Ints, sentences: NDArray[np.int64], styles: NDArray[np.int8], out: Ints) -> None:
     """The training file that each sentence is most like. Treebanks disagree on some tags."""
     for sentence in range(len(sentences) - 1):
@@ -177,25 +179,25 @@ def styles_of(attributes: Ints, ids: Ints, sentences: NDArray[np.int64], styles:
                 best, out[sentence] = total, style
 
 
-@njit(cache=True)
+@kernel
 def word_key(attributes: Ints, word: int, feature: int) -> int:
     one, other = attributes[word, WORD_FEATURES[feature, 1]], attributes[word, WORD_FEATURES[feature, 2]]
     return mix(mix(feature, np.int64(one)), np.int64(other))
 
 
-@njit(cache=True)
+@kernel
 def word_at(ids: Ints, token: int, first: int, end: int, edge: int) -> int:
     return ids[token] if first <= token < end else edge
 
 
-@njit(cache=True)
-def _key(feature: int, a: int, b: int, c: int) -> int:
+@kernel
+def _key(feature: int, a: Int, b: Int, c: Int) -> int:
     return mix(mix(mix(100 + feature, a), b), c)
 
 
-@njit(cache=True)
+@kernel
 def context_keys(
-    a: Ints, ids: Ints, tags: Bytes, token: int, first: int, end: int, verb: int, style: int, keys: Table
+    a: Ints, ids: Ints, tags: Bytes, token: int, first: int, end: int, verb: Int, style: Int, keys: Table
 ) -> None:
     """Features of several words and of the tags so far. `verb` is the tag of the latest verb."""
     edge = len(a) - 1

@@ -7,10 +7,10 @@ as a few blocks of bytes, where lists of strings would cost it several times the
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate.tokens import Tokens
+from lexboot.compiled import kernel
 
 STRINGS = ("words", "spellings", "lemmas")  # one per vocabulary entry, separated by spaces
 SENTENCE_START = 4  # a bit of `marks`, above the chunk code
@@ -93,7 +93,7 @@ def _values(blobs: pa.Array, dtype: type) -> NDArray:
     return np.frombuffer(blobs.buffers()[2][:size], dtype)
 
 
-@njit(cache=True)
+@kernel
 def _localise(
     entries: NDArray, starts: NDArray, lengths: NDArray, bounds: NDArray
 ) -> tuple[NDArray, NDArray, NDArray, NDArray]:
@@ -114,7 +114,7 @@ def _localise(
     return local, gaps, used[:count], used_bounds
 
 
-@njit(cache=True)
+@kernel
 def _globalise(
     local: NDArray, gaps: NDArray, lengths: NDArray, bounds: NDArray, merged: NDArray, sizes: NDArray
 ) -> tuple[NDArray, NDArray]:

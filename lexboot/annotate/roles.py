@@ -10,10 +10,13 @@ from lexboot.annotate.words import fold, matches
 
 (
     OTHER, NOUN, ADJECTIVE, PARTICIPLE, GERUND, VERB, AUXILIARY, ADVERB, DETERMINER, PREPOSITION,
-    COMMA, CONJUNCTION, STOP, POSSESSIVE, NUMBER, INITIAL,
-) = range(16)  # fmt: skip
+    COMMA, CONJUNCTION, STOP, POSSESSIVE, NUMBER, INITIAL, PREFIX, COMMAND, CITATION,
+) = range(19)  # fmt: skip
 # Traits, as bits.
-UNIT, CLASSIFIER, POINTER, CAPITALISED, NOUN_LIKE, RADICAL, PLURAL, LETTER, PLAIN = (1 << bit for bit in range(9))
+(
+    UNIT, CLASSIFIER, POINTER, CAPITALISED, NOUN_LIKE, RADICAL, PLURAL, LETTER, PLAIN,
+    NUMERAL, VALENCE, OPENING, CLOSING, MANNER, IDIOM, IDIOM_START, SEQUENCE, IDENTIFIER,
+) = (1 << bit for bit in range(18))  # fmt: skip
 
 LONGEST_WORD = 200  # bytes
 
@@ -32,11 +35,14 @@ _FILLERS = """said other such suitable various preferred preferable exemplary il
     aforementioned above-mentioned above-described abovementioned foregoing following preceding above desired
     desirable appropriate typical useful conventional known well-known so-called new novel different similar
     optional non-limiting nonlimiting possible given only alternative claimed disclosed described resulting
-    resultant predetermined entire sole aforedescribed"""
+    resultant predetermined entire sole aforedescribed previous subsequent prior relevant sufficient necessary
+    important available existing remaining obtained selected specified proposed identified illustrated appended
+    accompanying inventive actual distinct"""
 _FUNCTION_WORDS = """wherein whereby whereas thereof therein thereto thereby therefrom thereon therewith
     therebetween therethrough thereafter herein hereinafter hereby hereof via versus vs et al etc eg ie like
     including comprising comprises comprise containing having using consisting according regarding being
-    e.g i.e vitro vivo situ silico per none fig figs"""
+    e.g i.e vitro vivo situ silico novo libitum per none fig figs example today yesterday tomorrow tonight"""
+_NEVER_NOUNS = "the all any some each both this that these those of to on at by as an it no not An It No"
 _AUXILIARIES = "is are was were be been has have had"
 _UNITS = """g l m s h d n k v w a c f j u x b p mm nm um μm cm km pm mg kg hr hrs min mins sec secs ms ns mol mole moles
     eq equiv equivalent equivalents pa bar bars atm torr psi da kd bp kb mb gb nt ev mv kv ma mw kw db cc lb lbs
@@ -52,9 +58,18 @@ _QUANTITY = (
     rf"^(?:\d[\d.,]*[a-z]?'*(?:[-/:,x]\d[\d.,]*[a-z]?'*)*(?:-[a-z])?|\d[\d.,/-]*(?:{_ANY_UNIT}|st|nd|rd|th)(?:[-/].*|\d)?"
     rf"|{_MEASURE}(?:[-/._].*)?|{_ANY_UNIT}\d?(?:/\d*{_ANY_UNIT}\d?)+|[cmnμ]m[23²³]|\d+\([a-z0-9]+\))$"
 )
+# Signs, fragments, addresses and the braces of typeset mathematics.
+_NO_WORD = r"^\PL*$|[-.]$|^'|^www\.|\.(com|org|gov|edu|html?)\b|[\\^|]|^[a-z]+\{[^0-9]|_\{"
 _CLASSIFIERS = "type stage grade class phase serotype subtype"  # type 2 diabetes
 _POINTERS = """figure figures table tables example examples claim claims formula formulae scheme equation step
-    steps section chapter page pages paragraph embodiment item seq id no"""  # Table 2 is no term
+    steps section chapter page pages paragraph embodiment item no"""  # Table 2 is no term
+_IDIOM_STARTS = "for without in with"
+_IDIOMS = "instance limitation accordance addition order respect regard particular general"
+# These comment on a clause. Other adverbs in -ally qualify an adjective: sexually transmitted disease.
+_COMMENTS = """specifically optionally generally typically substantially additionally usually especially essentially
+    finally potentially initially normally preferentially actually eventually virtually originally ideally equally
+    conventionally principally occasionally basically traditionally really totally exceptionally"""
+_ROMAN = "(?:x{0,2}(?:i{1,3}|i?v|vi{1,3}|i?x))"
 
 
 def _among(strings: pa.Array, words: str) -> NDArray[np.bool_]:
@@ -68,7 +83,10 @@ def roles_of(
     folded = fold(spellings)
     roles = _ROLE_OF_TAG[tags]
     plain = pc.ascii_is_lower(spellings).to_numpy(zero_copy_only=False)
+    roles[tag_set("LS", "SYM")[tags] & matches(folded, r"^\pL{5,}$")] = NOUN
     roles[_among(spellings, _FUNCTION_WORDS)] = OTHER
+    roles[_among(folded, "in ex de ad") & tag_set("FW")[tags] | _among(spellings, "in")] = PREPOSITION
+    roles[_among(spellings, _NEVER_NOUNS) & (roles == NOUN)] = OTHER
     roles[_among(spellings, _AUXILIARIES)] = AUXILIARY
     roles[_among(spellings, _FILLERS) & (~tag_set("NN", "NNS")[tags] | _among(spellings, "said first second"))] = (
         DETERMINER
@@ -81,9 +99,12 @@ def roles_of(
     roles[_among(folded, "and or and/or")] = CONJUNCTION
     wordy = np.isin(roles, (NOUN, ADJECTIVE, PARTICIPLE, GERUND, VERB))
     too_long = pc.binary_length(words).to_numpy() > LONGEST_WORD
-    roles[wordy & (too_long | matches(folded, r"^\PL*$|[-.]$|^'|^www\.|\.(com|org|gov|edu|html?)\b"))] = OTHER
+    roles[wordy & (too_long | matches(folded, _NO_WORD))] = OTHER
     roles[matches(folded, _QUANTITY) & ~_among(spellings, "Mg 2D 3D") | _among(folded, "% °")] = NUMBER
     roles[matches(words, r"^[A-Z]\.$")] = INITIAL
+    roles[matches(folded, r"[\pL\d')\]]-$") & ~too_long] = PREFIX
+    roles[_among(words, "\\")] = COMMAND
+    roles[_among(folded, "et")] = CITATION
     traits = np.zeros(len(roles), np.int32)
     for trait, holds in (
         (UNIT, _among(folded, _UNITS + " c. f.")),
@@ -92,12 +113,21 @@ def roles_of(
         (CAPITALISED, matches(words, r"^\p{Lu}.*\p{Ll}")),
         (
             NOUN_LIKE,
-            ~matches(folded, r"(ous|ic|ble|ive|ary|ory|ed|[lae]r|[^n]al|nal|ful|less|like|free|[ae]nt|ly)$"),
+            ~matches(folded, r"(ous|ia?c|ute|ere|ble|ive|ary|ory|ed|[lae]r|[^n]al|nal|ful|less|like|free|[ae]nt|ly)$"),
         ),
         (RADICAL, matches(folded, r"(yls?|oxy|\d)\)?$")),
         (PLURAL, tag_set("NNS")[tags]),
         (LETTER, pc.utf8_length(words).to_numpy() == 1),
         (PLAIN, plain),
+        (NUMERAL, matches(folded, rf"^(?:\d\d?|{_ROMAN})[a-e]?$")),
+        (VALENCE, matches(words, f"^{_ROMAN.upper()}$")),
+        (OPENING, _among(words, "(")),
+        (CLOSING, _among(words, ")")),
+        (MANNER, matches(folded, "ally$") & ~_among(folded, _COMMENTS)),
+        (IDIOM, _among(folded, _IDIOMS)),
+        (IDIOM_START, _among(folded, _IDIOM_STARTS)),
+        (SEQUENCE, _among(folded, "seq seq.")),
+        (IDENTIFIER, _among(folded, "id id. no nos no. nos.") | matches(folded, r"^nos?[.:]\d")),
     ):
         traits[holds] |= trait
     return roles, traits

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import xxhash
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate import features
@@ -27,6 +26,7 @@ from lexboot.annotate.lemmas import lemmatise
 from lexboot.annotate.tokeniser import segment
 from lexboot.annotate.tokens import TAGS, Tokens, tag_set
 from lexboot.annotate.vocabulary import Vocabulary, vocabulary_of
+from lexboot.compiled import kernel
 from lexboot.errors import LexbootError
 
 SHIPPED = Path(__file__).parent / "model" / "tagger.npz"
@@ -37,14 +37,14 @@ CACHED_WORDS = 1 << 14
 VERBS = tag_set("VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD", "TO", "WDT")
 
 
-@njit(cache=True)
+@kernel
 def _tag(
     attributes: Ints, ids: Ints, sentences: NDArray[np.int64], styles: Ints, table: Table, weights: NDArray[np.int8],
     sums: NDArray[np.int16], owners: Ints, ahead: NDArray[np.int16], keys: Table, tags: Bytes,
 ) -> None:  # fmt: skip
     """`sums` caches what a word adds to the scores at each of five places; `ahead` is a ring of scores."""
     for sentence in range(len(sentences) - 1):
-        first, end, verb = sentences[sentence], sentences[sentence + 1], -1
+        first, end, verb = sentences[sentence], sentences[sentence + 1], np.int64(-1)
         for reading in range(first - 2, end + 2):
             word = ids[reading] if first <= reading < end else len(attributes) - 1
             slot = word & (CACHED_WORDS - 1)

@@ -8,11 +8,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexboot.annotate.tokens import Tokens
-from lexboot.annotate.words import LONGEST_ACRONYM, fold, singulars, spellings_of
+from lexboot.annotate.words import HYPHENS, LONGEST_ACRONYM, fold, matches, singulars, spellings_of
 
 __all__ = ["forms_of", "normalise", "singulars", "spell"]
 
 _WORDS_IN_CAPITALS = re.compile(rf"[A-Z]{{{LONGEST_ACRONYM + 1}}}|[A-Z]{{3}} [A-Z]{{3}}")
+_BROKEN = f"[^ {HYPHENS}-][{HYPHENS}-]$"  # a term has no space where a line ended in a hyphen
 
 
 def _join(
@@ -37,6 +38,7 @@ def spell(
     spaced = starts != np.roll(ends, 1)
     spaced[bounds[:-1][sizes > 0]] = False
     forms = _join(tokens.spellings, entries, spaced, bounds)
+    spaced &= ~np.roll(matches(tokens.spellings, _BROKEN)[entries], 1)
     entries[bounds[1:][sizes > 0] - 1] += len(tokens.spellings)
     table = pa.concat_arrays([fold(tokens.spellings), singulars(tokens.spellings)])
     return _join(table, entries, spaced, bounds), forms
@@ -55,4 +57,4 @@ def forms_of(phrases: list[str]) -> list[str]:
 
 def normalise(phrases: list[str]) -> list[str]:
     """The term that each typed phrase has in running text."""
-    return singulars(_spelled(phrases)).to_pylist()
+    return pc.replace_substring_regex(singulars(_spelled(phrases)), "([^ -]-) ", r"\1").to_pylist()

@@ -6,12 +6,11 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate import features
 from lexboot.annotate.augmentation import altered_copy
-from lexboot.annotate.characters import Bytes
+from lexboot.annotate.characters import Bytes, Int
 from lexboot.annotate.conllu import TAG_NUMBERS, Sentence, as_arrays, read_conllu
 from lexboot.annotate.features import (
     CONTEXT_FEATURES,
@@ -32,6 +31,7 @@ from lexboot.annotate.features import (
 from lexboot.annotate.lemmas import INFLECTED, uninflect
 from lexboot.annotate.tagger import FORMAT, TAG_COUNT, VERBS, WIDTH, FastTagger
 from lexboot.annotate.vocabulary import refine, vocabulary_of
+from lexboot.compiled import kernel
 from lexboot.errors import LexbootError
 
 FOLDS = 10
@@ -66,7 +66,7 @@ def _lemma_exceptions(sentences: Iterable[Sentence]) -> list[tuple[str, str]]:
     return sorted((form, lemma) for form, lemma in usual.items() if lemma != uninflect(form))
 
 
-@njit(cache=True)
+@kernel
 def _epoch(
     attributes: Ints, ids: Ints, gold: Bytes, sentences: NDArray[np.int64], styles: Ints, order: NDArray[np.int64],
     table: Table, weights: NDArray[np.int16], timed: NDArray[np.float32], step: int, rows: int,
@@ -78,7 +78,8 @@ def _epoch(
     for sentence in order:
         first, end, verb = sentences[sentence], sentences[sentence + 1], -1
         for token in range(first, end):
-            choice, right = attributes[ids[token], SURE] - 1, np.int64(gold[token])
+            choice: Int = attributes[ids[token], SURE] - 1
+            right: Int = np.int64(gold[token])
             if choice < 0:
                 step += 1
                 context_keys(attributes, ids, tags, token, first, end, verb, np.int64(styles[sentence]), keys)
@@ -90,6 +91,7 @@ def _epoch(
                     found[feature] = -1 if hidden else row_of(table, keys[feature])
                 for tag in range(WIDTH):
                     scores[tag] = 0
+                row: Int
                 for row in found:
                     if row > 0:
                         for tag in range(WIDTH):
@@ -157,7 +159,7 @@ def train(paths: Sequence[Path], out: Path, epochs: int, progress: Callable[[ran
     if out.is_dir() or not out.parent.is_dir():
         raise LexbootError(f"{out} cannot be written. Name a file in a folder that exists.")
     treebanks = [read_conllu(path) for path in paths]
-    lexicon, examples = _examples(treebanks)
+    lexicon, (attributes, ids, gold, bounds, styles) = _examples(treebanks)
     table = np.zeros(2 * MOST_FEATURES, np.int64)
     weights, timed = (
         np.zeros((MOST_FEATURES, WIDTH), np.int16),
@@ -165,8 +167,8 @@ def train(paths: Sequence[Path], out: Path, epochs: int, progress: Callable[[ran
     )
     step, rows = 1, 1
     for epoch in progress(range(epochs)):
-        order = np.random.RandomState(epoch).permutation(len(examples[-1]))
-        step, rows = _epoch(*examples, order, table, weights, timed, step, rows)
+        order = np.random.RandomState(epoch).permutation(len(styles))
+        step, rows = _epoch(attributes, ids, gold, bounds, styles, order, table, weights, timed, step, rows)
     average = weights[:rows, :TAG_COUNT] - timed[:rows] / np.float32(step)
     keys = np.zeros(rows, np.int32)
     keys[table[table != 0] & 0xFFFFFFFF] = table[table != 0] >> 32

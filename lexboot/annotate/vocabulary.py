@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate.characters import Bytes, buffers, is_lower, is_upper
 from lexboot.annotate.tokeniser import Segments
 from lexboot.annotate.words import LONGEST_ACRONYM
+from lexboot.compiled import kernel
 
 
 class Vocabulary(NamedTuple):
@@ -19,7 +19,7 @@ class Vocabulary(NamedTuple):
     ids: NDArray[np.int32]  # one per token
 
 
-@njit(cache=True)
+@kernel
 def _count_cases(data: Bytes, bounds: NDArray[np.int64], cases: NDArray[np.int32]) -> None:
     for word in range(len(cases)):
         for at in range(bounds[word], bounds[word + 1]):
@@ -27,7 +27,7 @@ def _count_cases(data: Bytes, bounds: NDArray[np.int64], cases: NDArray[np.int32
             cases[word, 1] += is_lower(data[at])
 
 
-@njit(cache=True)
+@kernel
 def _shout(
     ids: NDArray[np.int32], cases: NDArray[np.int32], passages: NDArray[np.int64], loud: NDArray[np.bool_]
 ) -> None:
@@ -43,7 +43,7 @@ def _shout(
                 loud[token] = cases[ids[token], 0] > 0 and cases[ids[token], 1] == 0
 
 
-@njit(cache=True)
+@kernel
 def _refine(
     ids: NDArray[np.int32],
     kinds: Bytes,

@@ -54,14 +54,15 @@ _ENDINGS = [
         ("wo|police|fisher|business|gun|spokes|congress|service|work|guards|chair", "men", "man"),
         ("bacteri", "a", "um"),
         ("cocc|bacill", "i", "us"),
-        ("larv|alg|vertebr|formul|antenn", "ae", "a"),
+        ("larv|alg|vertebr|formul|antenn|sequel|mucos|fistul|papill|lamell|pup|hyph", "ae", "a"),
         ("matr|append|hel|var", "ices", "ix"),
         ("^ind|vert|vort|cort|^ap", "ices", "ex"),
         ("stas|thes|lys|gnos|ias(?<!alias)", "es", "is"),
         ("thrombos|stenos|psychos|neuros|fibros|necros|scleros|mycos|dermatos|cirrhos|mitos|idos", "es", "is"),
         ("..", "ies", "y"),
         ("(?:head|tooth|back|stomach|ear|^c|^)ache|niche|avalanche", "s", ""),
-        ("ss|x|zz|tz|ch|sh|vir?us|[^aeiof]us(?<!abus)(?<!misus)(?<!overus)|tomato|potato|mosquito|echo|cargo|hero|torpedo", "es", ""),
+        ("ss|x|zz|tz|ch|sh|vir?us|[^aeiof]us(?<!abus)(?<!misus)(?<!overus)", "es", ""),
+        ("tomato|potato|mosquito|echo|cargo|hero|torpedo", "es", ""),
     )
 ]  # fmt: skip
 
