@@ -15,10 +15,12 @@ def choose_forms(spellings: Iterable[Mapping[str, Any]]) -> list[str]:
     variants: dict[str, dict[str, int]] = {}
     for spelling in spellings:
         variants.setdefault(spelling["form"].lower(), {})[spelling["form"]] = spelling["count"]
+    plain = sum(counts.get(lower, 0) for lower, counts in variants.items())  # inflections share their case
+    caseless = plain >= RARE_SHARE * sum(sum(counts.values()) for counts in variants.values())
     forms: dict[str, int] = {}
     for lower, counts in variants.items():
         total = sum(counts.values())
-        if " " in lower or len(lower) > SHORT or counts.get(lower, 0) >= RARE_SHARE * total:
+        if " " in lower or len(lower) > SHORT or (caseless and counts.get(lower, 0) >= RARE_SHARE * total):
             forms[lower] = total
         else:
             forms.update((form, count) for form, count in counts.items() if form != lower)
