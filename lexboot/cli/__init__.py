@@ -9,7 +9,7 @@ import typer
 
 from lexboot.errors import LexbootError
 
-COMMAND_MODULES = ("stages", "upkeep", "seeds", "evaluate", "export")
+COMMAND_MODULES = ("stages", "upkeep", "explain", "review", "tag", "seeds", "evaluate", "export")
 
 
 def _show_version(wanted: bool) -> None:

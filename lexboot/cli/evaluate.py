@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lexboot.cli.options import ConfigOption
+from lexboot.cli.quick import start_arrow
 from lexboot.errors import LexbootError
 
 if TYPE_CHECKING:
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Records = list[dict[str, Any]]
+MapOption = Annotated[
+    list[str] | None, typer.Option("--map", metavar="LABEL=CLASS", help="Score a gold label as a class; repeatable.")
+]
 
 
 @app.command()
@@ -34,10 +38,7 @@ def evaluate(
         list[int] | None,
         typer.Option(min=0, help="Learned terms a class; repeatable. By default 100, 200, 500 and so on."),
     ] = None,
-    mapping: Annotated[
-        list[str] | None,
-        typer.Option("--map", metavar="LABEL=CLASS", help="Score a gold label as a class; repeatable."),
-    ] = None,
+    mapping: MapOption = None,
     words: Annotated[
         str | None, typer.Option(help="True members, laid out like seeds: gives density per 50 ranks.")
     ] = None,
@@ -50,14 +51,15 @@ def evaluate(
     config: ConfigOption = None,
 ) -> None:
     """Score lexicons against gold annotations or a word list, or two annotators against each other."""
-    from lexboot.lexicon.gold import read_gold, relabel
+    start_arrow()
+    from lexboot.lexicon.gold import parse_mapping, read_gold, relabel
     from lexboot.lexicon.judgements import agreement, density
     from lexboot.lexicon.seed_files import read_seeds
     from lexboot.location import Location
     from lexboot.settings import Settings
     from lexboot.store.store import Store
 
-    paths, classes = gold or [], _parse_mapping(mapping or [])
+    paths, classes = gold or [], parse_mapping(mapping or [])
     if kappa and len(paths) != 2:
         raise LexbootError("--kappa compares two sets of annotations: lexboot evaluate FIRST SECOND --kappa")
     if not (store and (paths or words)) and (words or not kappa):
@@ -82,16 +84,6 @@ def evaluate(
             bands = density(rows, members, top, with_seeds)
             result["density"] += [{"lexicon": lexicon, **_record(band)} for band in bands]
     typer.echo(json.dumps(result, indent=1) if as_json else _as_text(result))
-
-
-def _parse_mapping(pairs: list[str]) -> dict[str, str]:
-    classes = {}
-    for pair in pairs:
-        parts = [part.strip().lower() for part in pair.split("=")]
-        if len(parts) != 2 or not all(parts):
-            raise LexbootError(f"--map {pair}: write one LABEL=CLASS to each --map, as in Chemical=substance.")
-        classes[parts[0]] = parts[1]
-    return classes
 
 
 def _read_lexicons(store: "Store", names: list[str] | None) -> dict[str, "pa.Table"]:

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from lexboot.cli.options import ConfigOption, LexiconOption, StoreOption, VersionOption, open_store
+from lexboot.cli.options import ConfigOption, LexiconOption, StoreOption, VersionOption
+from lexboot.cli.quick import open_lexicon
 from lexboot.errors import LexbootError
 
 app = typer.Typer()
@@ -32,13 +33,11 @@ def export(
     from lexboot.lexicon import export as formats
     from lexboot.lexicon.sheets import write_bytes
     from lexboot.location import Location
-    from lexboot.store.lexicons import read_lexicon
 
     chosen = format or FORMAT_OF.get(PurePath(out).suffix.lower())
     if not chosen:
         raise LexbootError(f"--out {out} implies no format. Add --format csv, xlsx, jsonl, spacy or skos.")
-    opened = open_store(store, config)
-    lexicon = read_lexicon(opened, name, version)
+    opened, lexicon = open_lexicon(store, config, name, version)
     data = formats.export(lexicon, chosen, top, base)
     if out == "-":
         sys.stdout.buffer.write(data)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from lexboot.cli.options import ConfigOption, open_store
+from lexboot.cli.quick import start_arrow
 from lexboot.errors import LexbootError
 
 app = typer.Typer()
@@ -34,6 +35,7 @@ def seeds(
     config: ConfigOption = None,
 ) -> None:
     """Make a seed list from WordNet."""
+    start_arrow()
     from lexboot.lexicon.seed_files import write_seeds
     from lexboot.lexicon.wordnet import WordNet, in_store
     from lexboot.location import Location

@@ -83,6 +83,16 @@ def read_gold(location: Location) -> Gold:
     return Gold(location.name, documents)
 
 
+def parse_mapping(pairs: list[str]) -> dict[str, str]:
+    classes = {}
+    for pair in pairs:
+        parts = [part.strip().lower() for part in pair.split("=")]
+        if len(parts) != 2 or not all(parts):
+            raise LexbootError(f"--map {pair}: write one LABEL=CLASS to each --map, as in Chemical=substance.")
+        classes[parts[0]] = parts[1]
+    return classes
+
+
 def relabel(golds: Sequence[Gold], classes: Mapping[str, str]) -> list[Gold]:
     """With labels renamed to lexicon classes, in any letter case. Several labels may share a class."""
     classes = {class_name(label): class_name(name) for label, name in classes.items()}

@@ -112,7 +112,9 @@ def _positions(ordered: Indices, wanted: Indices) -> Indices:
 class Matcher:
     """Finds the terms of lexicon rows (`class`, `term`, `forms`) in text. It pickles, for Spark executors."""
 
-    def __init__(self, rows: pa.Table) -> None:
+    def __init__(self, rows: pa.Table, top: int | None = None) -> None:
+        """`top` keeps the seeds and that many ranks of each class."""
+        rows = rows if top is None else rows.filter(pc.less_equal(rows["rank"], top))
         classes = rows["class"].combine_chunks().dictionary_encode()
         self.classes: list[str] = classes.dictionary.to_pylist()
         self.class_ids: Indices = np.from_dlpack(classes.indices).astype(np.int64)  # by row

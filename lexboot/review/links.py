@@ -1,0 +1,36 @@
+"""The part of a family's tables that lies around a few terms."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexboot.names import FAMILY_OF, Family
+from lexboot.patterns.mentions import content_ids
+from lexboot.store.store import Store
+
+
+def families_with_patterns(store: Store) -> list[Family]:
+    return [family for family in FAMILY_OF.values() if family != "features" and store.result(f"tables/{family}")]
+
+
+def ids_of(terms: Iterable[str] | pa.ChunkedArray) -> pa.Int64Array:
+    return pa.array(content_ids(terms if isinstance(terms, pa.ChunkedArray) else pa.array(terms, pa.string())))
+
+
+def pairs(store: Store, family: Family, key: str, ids: Any) -> pa.Table:
+    """The (pattern_id, term_id) pairs in which `key` is one of these."""
+    return store.table(f"{family}/cooccurrences", ["pattern_id", "term_id"], pc.field(key).isin(ids))
+
+
+def around(store: Store, family: Family, term_ids: pa.Int64Array) -> pa.Table:
+    """Every pair of every pattern that extracts one of these terms."""
+    return pairs(store, family, "pattern_id", pairs(store, family, "term_id", term_ids)["pattern_id"].unique())
+
+
+def pattern_names(store: Store, family: Family, ids: list[int]) -> dict[int, str]:
+    wanted = pc.field("pattern_id").isin(pa.array(ids, pa.int64()))
+    return dict(
+        zip(*store.table(f"{family}/patterns", ["pattern_id", "pattern"], wanted).to_pydict().values(), strict=True)
+    )
