@@ -33,6 +33,7 @@ class Columns:
 
     id: str | None = None
     text: str | None = None
+    verbatim: bool = False  # leave the text's padding and line ends, so that offsets hold for the user's copy
 
     @property
     def required(self) -> list[tuple[str, ...]]:
@@ -86,7 +87,7 @@ def row_record(row: Mapping[str, Any], columns: Columns, position: str) -> Recor
         doc_id = identifiers.patentsview_id(doc_id, values.get("kind"))
     return Document(
         doc_id,
-        values["text"] or "",
+        row[keys["text"]] if columns.verbatim and isinstance(row[keys["text"]], str) else values["text"] or "",
         title=values.get("title"),
         abstract=values.get("abstract"),
         claims=values.get("claims"),

@@ -31,7 +31,7 @@ def read_file(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record]
     try:
         for record in _read(Source(name, stream, head, columns, budget)):
             record.position = record.position or "whole file"
-            yield _admitted(_cleaned(record))
+            yield _admitted(_cleaned(record, spared="description" if columns.verbatim else None))
     except limits.ExpansionError as error:
         yield Broken(str(error), position="whole file")
 
@@ -66,10 +66,10 @@ def _read_archive(members: Iterator[containers.Member]) -> Iterator[Record]:
         raise damage
 
 
-def _cleaned(record: Record) -> Record:
+def _cleaned(record: Record, spared: str | None) -> Record:
     """Strings that Arrow accepts, with \\n for line ends. An empty optional field is None."""
     for field in fields(record):
-        if isinstance(text := getattr(record, field.name), str):
+        if field.name != spared and isinstance(text := getattr(record, field.name), str):
             if "\r" in text:
                 text = text.replace("\r\n", "\n").replace("\r", "\n")
             if not text.isascii():
