@@ -71,6 +71,7 @@ class BootstrapSettings(Model):
     pool_size: PositiveInt = 20
     per_iteration: PositiveInt = 5
     stop_classes: list[str] = []
+    decisions: bool = True  # follow what `lexboot review` has saved
     checkpoint_seconds: float = Field(30, ge=0)
 
 
@@ -78,7 +79,23 @@ class SparkSettings(Model):
     master: str | None = None
     memory: str | None = Field(None, pattern=r"^\d+[mMgG]$")
     jars: Path | None = None
-    conf: dict[str, str | int | float | bool] = {}
+    conf: dict[str, str] = {}
+
+    @field_validator("conf", mode="before")
+    @classmethod
+    def _flat_strings(cls, conf: Any) -> Any:
+        """TOML reads a dotted key without quotes as nested tables."""
+        if not isinstance(conf, dict):
+            return conf
+        flat = {}
+        for key, value in conf.items():
+            if isinstance(value, dict):
+                flat |= cls._flat_strings({f"{key}.{inner}": item for inner, item in value.items()})
+            elif re.fullmatch(r"spark\.hadoop\.fs\.s3a\.(endpoint(\.region)?|access\.key|secret\.key)", key):
+                raise ValueError(f"{key} would reach Spark alone. Use the [s3] section and the AWS_ variables")
+            else:
+                flat[key] = str(value).lower() if isinstance(value, int | float) else value
+        return flat
 
 
 class S3Settings(Model):
@@ -86,15 +103,6 @@ class S3Settings(Model):
 
     endpoint: str | None = Field(default_factory=lambda: os.environ.get("AWS_ENDPOINT_URL"))
     region: str | None = Field(default_factory=lambda: os.environ.get("AWS_REGION"))
-
-    def for_arrow(self) -> dict[str, str | None]:
-        return {
-            "endpoint_override": self.endpoint,
-            "region": self.region,
-            "access_key": os.environ.get("AWS_ACCESS_KEY_ID"),
-            "secret_key": os.environ.get("AWS_SECRET_ACCESS_KEY"),
-            "session_token": os.environ.get("AWS_SESSION_TOKEN"),
-        }
 
 
 class Settings(Model):

@@ -52,6 +52,7 @@ def bootstrap(job: Job, seeds: Seeds, name: str, key: str) -> dict[str, Any]:
         "lexboot_version": version("lexboot"),
         "seeds": seeds.terms,
         "rejected": seeds.rejected,
+        "stopped": {c: found["term"].filter(pc.equal(found["class"], c)).to_pylist() for c in seeds.stop_classes},
         "tables": request.tables.facts,
         "settings": {
             "corpus": _stored_settings(job, "delta/documents"),

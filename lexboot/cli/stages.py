@@ -44,6 +44,7 @@ FLAGS: dict[str, dict[str, tuple[Any, str]]] = {
         "pool_size": (int, "Patterns in Basilisk's first pool. By default 20."),
         "per_iteration": (int, "Terms that a class gains in an iteration. By default 5."),
         "stop_classes": (list[str], "A class of the seeds that only soaks up drift, and is not published."),
+        "decisions": (bool, "Follow the decisions made in reviews, as by default."),
     },
     "spark": {
         "master": (str, "A Spark master. By default Spark runs embedded, on all the cores."),
