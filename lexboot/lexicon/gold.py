@@ -3,6 +3,7 @@
 import gzip
 import io
 import logging
+import os
 import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -56,8 +57,9 @@ class Gold:
         return {span.label for document in self.documents for span in document.spans}
 
 
-def read_gold(location: Location) -> Gold:
+def read_gold(path: Location | str | os.PathLike[str]) -> Gold:
     """A file in any of the formats, gzipped or not, or a brat folder. Labels come in lower case."""
+    location = path if isinstance(path, Location) else Location.parse(path)
     documents = list(_read_documents(location))
     for document in documents:
         document.spans = [span._replace(label=class_name(span.label)) for span in document.spans]
