@@ -1,6 +1,7 @@
 """One job on one store: it holds the lock, starts Spark only if a stage asks for it, and keeps a summary."""
 
 import datetime
+import errno
 import logging
 import os
 import time
@@ -15,12 +16,14 @@ from pydantic import BaseModel
 from lexboot.errors import DamagedInputError, LexbootError, SetupError
 from lexboot.settings import Settings
 from lexboot.spark import failures
-from lexboot.store.store import Store
+from lexboot.store.store import MANIFEST, Store
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 log = logging.getLogger(__name__)
+
+SPARK_TAG = "lexboot"  # tells our Spark jobs from others in a shared session
 
 # Told of each new job, so that a terminal can show its progress.
 watcher: ContextVar["Callable[[Job], None] | None"] = ContextVar("watcher", default=None)
@@ -66,7 +69,17 @@ class Job:
         with self.stage("start Spark"):
             from lexboot.spark import session
 
-            return session.start(self.settings, needs_s3=self.store.root.prefix == "s3a://")
+            spark = session.start(self.settings, needs_s3=self.store.root.prefix == "s3a://")
+            spark.sparkContext.addJobTag(SPARK_TAG)
+            if self.store.root.is_local and not session.is_local(spark.sparkContext):
+                session.check_executors_see(spark.sparkContext, (self.store.root / MANIFEST).path)
+            return spark
+
+    def expect_shuffle(self, partitions: int) -> None:
+        """Let shuffles start from this many partitions, of which Spark merges the small ones."""
+        from lexboot.spark import session
+
+        session.widen_shuffles(self.spark, partitions, self.settings)
 
     @property
     def has_spark(self) -> bool:
@@ -100,6 +113,10 @@ class Job:
                     yield
                     if self.damage:
                         raise DamagedInputError("\n".join(self.damage))
+            except KeyboardInterrupt:
+                if self.has_spark:  # its tasks must not go on writing to a store that is no longer held
+                    self.spark.sparkContext.cancelJobsWithTag(SPARK_TAG)
+                raise
             finally:
                 self._save_summary()
 
@@ -110,12 +127,13 @@ class Job:
         try:
             try:
                 yield
-            except OSError as error:
-                raise SetupError(f"{error.filename or summary.store}: {error.strerror or error}") from error
             except Exception as error:
                 if failures.is_from_spark(error):
                     raise failures.explain(error) from error
-                raise
+                if not isinstance(error, OSError):
+                    raise
+                cause = failures.DISK_FULL if error.errno == errno.ENOSPC else error.strerror or error
+                raise SetupError(f"{error.filename or summary.store}: {cause}") from error
         except BaseException as error:
             summary.status = "damaged input" if isinstance(error, DamagedInputError) else "failed"
             summary.exit_code = 130 if isinstance(error, KeyboardInterrupt) else 1

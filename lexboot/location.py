@@ -13,6 +13,7 @@ from pyarrow import fs
 
 from lexboot.errors import LexbootError
 from lexboot.settings import S3Settings
+from lexboot.spark.s3 import for_arrow
 
 URI = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://(.*)", re.DOTALL)
 READ_AHEAD = 4 << 20  # few requests to an object store, little memory
@@ -34,7 +35,7 @@ class Location:
             return cls(fs.LocalFileSystem(), os.path.abspath(Path(text).expanduser()))  # noqa: PTH100
         scheme, rest = match[1].lower(), match[2].rstrip("/")
         if scheme in ("s3", "s3a"):
-            return cls(fs.S3FileSystem(**(s3 or S3Settings()).for_arrow()), rest, "s3a://")
+            return cls(fs.S3FileSystem(**for_arrow(s3 or S3Settings())), rest, "s3a://")
         try:
             filesystem, path = fs.FileSystem.from_uri(text.rstrip("/").replace("?", "%3F"))
         except (pa.ArrowException, OSError) as error:

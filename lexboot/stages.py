@@ -8,11 +8,13 @@ from importlib.metadata import version
 from typing import Any
 
 from lexboot.bootstrap.seeds import Seeds
+from lexboot.corpus import ledger
 from lexboot.corpus.listing import CorpusFile
 from lexboot.errors import LexbootError
 from lexboot.job import Job
 from lexboot.location import Location
 from lexboot.names import FAMILY_OF, Family
+from lexboot.review.feedback import with_decisions
 from lexboot.settings import AnnotateSettings, Thresholds
 from lexboot.store.store import Result, fingerprint
 
@@ -21,17 +23,22 @@ TABLES_VERSION = 1  # raised when the code that builds any of tables/ changes it
 
 def ingest(job: Job, files: list[CorpusFile], passed_over: int) -> None:
     with job.stage("ingest") as stage:
-        key = fingerprint([(str(f.location), f.size, f.modified) for f in files], job.settings.corpus.model_dump())
-        result = job.store.result("delta/documents")
-        if result and result.key == key and not result.facts["incomplete_files"]:
+        settings, result = job.settings.corpus, job.store.result("delta/documents")
+        chosen = settings.model_dump(mode="json", include={"add", "codes", "since", "until"})
+        key = fingerprint(chosen)
+        if result and result.key == key and not ledger.unread(job.store, files, settings):
             stage.up_to_date, stage.facts = True, result.facts | {"files_read": 0}
         else:
             from lexboot.corpus.ingest import ingest
 
-            stage.facts = ingest(job, files) | {"settings": job.settings.corpus.model_dump(mode="json")}
+            if result and (changed := [name for name in chosen if chosen[name] != result.facts["settings"][name]]):
+                job.warn(
+                    f"The settings differ from the last ingest's in {', '.join(changed)}: the corpus follows them."
+                )
+            stage.facts = ingest(job, files) | {"settings": settings.model_dump(mode="json")}
             job.store.record("delta/documents", Result(key=key, facts=stage.facts))
         stage.facts = stage.facts | {"hidden_or_unfinished_files": passed_over}
-        job.damage += stage.facts["damage"]
+        job.damage += ledger.damage(job.store, files, settings.max_broken_share)
         if not stage.facts["documents"]:
             reasons = [f"{count:,} skipped: {reason}" for reason, count in stage.facts["skipped"].items()]
             raise LexbootError(f"No document was found in {len(files):,} file(s). " + "; ".join(job.damage + reasons))
@@ -100,6 +107,7 @@ def extract(job: Job, families: Iterable[Family]) -> None:
 def bootstrap(job: Job, seeds: Seeds, name: str) -> None:
     """Builds the method's family if the store has never had it."""
     settings, family = job.settings.bootstrap, FAMILY_OF[job.settings.bootstrap.method]
+    seeds = with_decisions(job, seeds, family)
     tables, sentences = job.store.result(f"tables/{family}"), job.store.result("delta/sentences")
     if tables is None:
         extract(job, [family])

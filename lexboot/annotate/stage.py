@@ -15,6 +15,7 @@ from lexboot.annotate import packing
 from lexboot.annotate.annotator import Annotator
 from lexboot.job import Job
 from lexboot.settings import AnnotateSettings
+from lexboot.spark.session import is_local
 from lexboot.store.delta import Delta, rows_for
 
 SCHEMA = pa.schema([("batch", pa.int64()), ("text_id", pa.int64()), *packing.SCHEMA])
@@ -49,7 +50,7 @@ def annotated(job: Job, annotator: str) -> DataFrame:
 
 def _ship(job: Job, model: Path | None) -> Path | None:
     """A file of weights travels with the job. A folder of models must be on the executors already."""
-    if model is not None and model.is_file() and not str(job.spark.sparkContext.master).startswith("local"):
+    if model is not None and model.is_file() and not is_local(job.spark.sparkContext):
         job.spark.sparkContext.addFile(model.absolute().as_uri())
         return Path(model.name)
     return model

@@ -1,6 +1,7 @@
 """A job at the terminal: its progress while it runs, and its summary when it ends."""
 
 import logging
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from lexboot.store.lexicons import read_lexicon
 
 LOG_SECONDS = 20  # between progress lines where there is no terminal
 TOP_TERMS = 12
+SILENT = logging.NullHandler()
 COUNTS = (
     "files_read", "documents", "quarantined", "hidden_or_unfinished_files", "documents_annotated",
     "sentences", "tokens", "terms", "patterns", "cooccurrences", "mentions", "files_before", "files_after",
@@ -45,11 +47,14 @@ def showing(summary_file: str | None) -> Iterator[None]:
     handler, token = _Notes(console), watcher.set(jobs.append)
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
+    logging.getLogger().addHandler(SILENT)  # else Py4J prints a traceback for each failure that we report
+    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's Ctrl-C
     display = threading.Thread(target=_show_progress, args=(console, jobs, done), daemon=True)
     display.start()
     try:
         yield
     finally:
+        signal.signal(signal.SIGTERM, on_terminate)
         done.set()
         display.join()
         logger.removeHandler(handler)

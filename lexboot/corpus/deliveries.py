@@ -13,6 +13,7 @@ from xxhash import xxh3_64_intdigest
 from lexboot.corpus.listing import CorpusFile
 from lexboot.corpus.read import Columns, read_file
 from lexboot.corpus.records import Broken, Document, IncompleteFileError, Record
+from lexboot.settings import CorpusSettings
 
 SECTIONS = ("abstract", "description", "claims")
 METADATA = ("title", "application", "kind", "date", "applicant", "language", "codes")
@@ -25,7 +26,7 @@ SCHEMA = pa.schema(
         ("batch", pa.int64()),
         ("delivery_id", pa.int64()),
         ("file", pa.string()),
-        ("stamp", pa.string()),  # changes when the file has to be read again
+        ("stamp", pa.string()),
         ("position", pa.string()),
         ("status", pa.string()),  # document, skipped or broken; for the whole file, complete or incomplete
         ("reason", pa.string()),
@@ -41,15 +42,12 @@ SCHEMA = pa.schema(
 )
 
 
-def stamp(file: CorpusFile, columns: Columns) -> str:
-    return f"{file.size} {file.modified} {columns.id or ''} {columns.text or ''}".strip()
-
-
-def read_deliveries(files: Iterable[CorpusFile], columns: Columns, batch: int) -> Iterator[pa.RecordBatch]:
+def read_deliveries(files: Iterable[CorpusFile], settings: CorpusSettings, batch: int) -> Iterator[pa.RecordBatch]:
+    columns = Columns(settings.id_column, settings.text_column)
     rows: list[dict[str, Any]] = []
     size = number = 0
     for file in files:
-        shared = {"batch": batch, "file": str(file.location), "stamp": stamp(file, columns)}
+        shared = {"batch": batch, "file": str(file.location), "stamp": file.stamp(settings)}
         for row in _file_rows(file, columns):
             number += 1
             rows.append(row | shared | {"delivery_id": _hash(b"%d %d" % (batch, number))})

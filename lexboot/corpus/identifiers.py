@@ -70,15 +70,18 @@ def early_us_application(doc_id: str, serial: str, series: str, filed: datetime.
     return us_application(serial, series) if code == 29 or first - 1 <= filed.year <= last + 1 else None
 
 
-def application_by_publication(country: str, number: str) -> str | None:
-    """An EP or WO application keeps one publication number for life, and the EPO's TSV gives no other."""
-    return publication(country, number, "")[0] or None
+def ep_application(number: str) -> str | None:
+    """EP and eight digits, without the check digit that follows the dot."""
+    digits = re.fullmatch(r"\s*(\d{8})(\.\w)?\s*", number)
+    return f"EP{digits[1]}" if digits else None
 
 
 def written_application(text: str | None) -> str | None:
     """From a user's table. Placeholders such as `n/a` or `0` must not make one application of many rows."""
     if not text or not re.search(r"[1-9]", text) or sum(map(str.isdecimal, text)) < 3:
         return None
+    if ep := re.fullmatch(r"EP ?(\d{8}(\.\w)?)", text):
+        return ep_application(ep[1])
     us = re.fullmatch(r"US[ -]?(\d\d/?\d{3},?\d{3})|(\d\d/\d{3},?\d{3})", text)
     return us_application(us[1] or us[2]) if us else text
 

@@ -10,7 +10,7 @@ from pyarrow import fs
 
 from lexboot.errors import LexbootError
 from lexboot.location import Location
-from lexboot.settings import S3Settings
+from lexboot.settings import CorpusSettings, S3Settings
 
 MAX_FILES = 2_000_000  # the list lives on the driver
 WILDCARD = re.compile(r"[*?[]")
@@ -24,6 +24,10 @@ class CorpusFile:
     name: str  # relative to the folder that the user named
     size: int
     modified: int
+
+    def stamp(self, settings: CorpusSettings) -> str:
+        """Changes when the file has to be read again. The first two words stand for its content."""
+        return f"{self.size} {self.modified} {settings.id_column or ''} {settings.text_column or ''}".strip()
 
 
 def list_corpus(

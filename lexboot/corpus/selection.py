@@ -10,20 +10,32 @@ from pyspark.sql import functions as F
 from lexboot.corpus.deliveries import METADATA, SECTIONS, TASK_BITS
 from lexboot.settings import CorpusSettings
 
+# At these offices A1, B1 and their corrections share a number, which links them where a format has no application.
+WITH_KIND = r"^((?:EP|WO|US)[A-Z]{0,2}\d+)[A-Z]\d?$"
+
 
 def sections(settings: CorpusSettings) -> list[str]:
     return [name for name in SECTIONS if name == "description" or name in settings.add]
 
 
 def in_force(deliveries: DataFrame) -> DataFrame:
-    """Drop what a later reading of the same file replaced.
+    """Drop what a later reading of the same file replaced. Adds `reading`, and whether it is the file's `latest`.
 
-    A document is replaced only by one with its number, so a `latest.zip` may be overwritten every week.
+    A reading that broke off replaces nothing, and is replaced whole by the next. A document from a complete reading
+    gives way only to another version of itself, so a `latest.zip` may be overwritten every week.
     """
-    reading = F.shiftright("batch", TASK_BITS)
-    same = Window.partitionBy("file", F.when(F.col("status") == "document", F.col("doc_id")))
-    newest = deliveries.withColumn("newest", reading == F.max(reading).over(same))
-    return newest.filter("newest").drop("newest")
+    reading, status, file = F.col("reading"), F.col("status"), Window.partitionBy("file")
+    cut = F.array_contains(F.collect_set(F.when(status == "incomplete", reading)).over(file), reading)
+    readings = deliveries.withColumn("reading", F.shiftright("batch", TASK_BITS)).withColumns(
+        {"latest": reading == F.max(reading).over(file), "firm": (status == "document") & ~cut}
+    )
+
+    def is_newest(*same: Column | str) -> Column:
+        return reading == F.max(F.when(F.col("firm"), reading)).over(Window.partitionBy("file", *same))
+
+    content = F.substring_index("stamp", " ", 2)  # the same bytes give other ids when the id column changes
+    stays = F.col("latest") | (F.col("firm") & is_newest("doc_id") & is_newest(content, "position"))
+    return readings.withColumn("stays", stays).filter("stays").drop("stays", "firm")
 
 
 def judge(deliveries: DataFrame, settings: CorpusSettings) -> DataFrame:
@@ -33,7 +45,7 @@ def judge(deliveries: DataFrame, settings: CorpusSettings) -> DataFrame:
     eligible = is_document & F.col("reason").isNull()
     keys = filtered.filter(eligible).select(
         "delivery_id",
-        F.xxhash64("doc_id").alias("publication"),
+        F.xxhash64(F.regexp_replace("doc_id", WITH_KIND, "$1")).alias("publication"),
         F.xxhash64(F.coalesce("application", F.concat(F.lit("\n"), "doc_id"))).alias("application"),
         "wording_hash",
     )

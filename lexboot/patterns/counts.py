@@ -17,8 +17,9 @@ from lexboot.patterns.connectors import coordination_names
 from lexboot.patterns.corpus import Batches, Corpus
 from lexboot.patterns.mentions import Mentions, combined
 from lexboot.store.delta import Delta
+from lexboot.store.store import Result, fingerprint
 
-RULES_VERSION = 1  # of what is counted here; raising it starts the totals afresh
+RULES_VERSION = 2  # of what is counted here; raising it starts the totals afresh
 
 SCHEMA = pa.schema(
     [
@@ -43,8 +44,13 @@ def counted(corpus: Corpus, kind: str) -> DataFrame:
     return rows.filter((F.col("recipe") == recipe(corpus.annotator)) & (F.col("kind") == kind))
 
 
-def update(corpus: Corpus) -> None:
-    """Bring the totals in line with the corpus."""
+def update(corpus: Corpus) -> DataFrame | None:
+    """Bring the totals in line with the corpus. Returns the rows that this added, if any."""
+    store = corpus.job.store
+    key = fingerprint(store.manifest.results["delta/sentences"].key, RULES_VERSION)
+    if store.is_current("delta/counts", key):
+        return None
+    store.record("delta/counts", None)
     table, changes = Delta(corpus.job, "counts"), {1: corpus.text_ids}
     if table.exists():
         balance = counted(corpus, "text").groupBy("text_id").agg(F.sum("count").alias("count"))
@@ -61,6 +67,8 @@ def update(corpus: Corpus) -> None:
     if parts:
         rows = functools.reduce(DataFrame.union, parts)
         table.write(rows.withColumn("recipe", F.lit(recipe(corpus.annotator))))
+    store.record("delta/counts", Result(key=key, facts={"recipe": recipe(corpus.annotator)}))
+    return table.last_added() if parts else None
 
 
 def merge(corpus: Corpus) -> None:
@@ -73,7 +81,8 @@ def merge(corpus: Corpus) -> None:
     sums = rows.groupBy("kind", "key", "form", "recipe").agg(
         *(getattr(F, function)(name).alias(name) for name, function in AGGREGATES.items())
     )
-    table.write(sums.filter("count > 0").sortWithinPartitions("key").select(*SCHEMA.names, "recipe"), "overwrite")
+    ordered = sums.filter("count > 0").sortWithinPartitions("kind", "key")
+    table.write(ordered.select(*SCHEMA.names, "recipe"), "overwrite")
 
 
 def term_table(counts: DataFrame) -> DataFrame:
@@ -94,11 +103,20 @@ def term_table(counts: DataFrame) -> DataFrame:
     )
 
 
+def amended(terms: DataFrame, added: DataFrame) -> DataFrame:
+    """A table of terms with more partial counts. Only the terms that they touch are shuffled."""
+    touched = added.select(F.xxhash64("key").alias("term_id"))
+    spelled = terms.join(touched, "term_id", "left_semi").select("*", F.posexplode("spellings"))
+    documents = F.when(F.col("pos") == 0, F.col("doc_frequency")).otherwise(0)
+    earlier = spelled.select(F.col("term").alias("key"), "col.form", "col.count", documents.alias("documents"))
+    return terms.join(touched, "term_id", "left_anti").union(term_table(earlier.union(added.select(earlier.columns))))
+
+
 def _count_task(sign: int, batches: Batches) -> Iterator[pa.Table]:
     for table in combined(_count_batches(batches), ["kind", "key", "form"], **AGGREGATES):
         for name in ("count", "documents"):
             table = table.set_column(table.column_names.index(name), name, pc.multiply(table[name], sign))
-        yield table.sort_by("key")  # so that Parquet's statistics lead a reader to one term
+        yield table.sort_by([("kind", "ascending"), ("key", "ascending")])  # Parquet's statistics then find a term
 
 
 def _count_batches(batches: Batches) -> Iterator[pa.Table]:

@@ -2,9 +2,9 @@
 
 import logging
 import os
+import signal
 import sys
-import tempfile
-from pathlib import Path
+import threading
 from typing import Any
 
 from py4j.protocol import Py4JJavaError
@@ -16,7 +16,8 @@ from pyspark.sql import SparkSession
 from lexboot import machine
 from lexboot.errors import SetupError
 from lexboot.settings import Settings
-from lexboot.spark import jars
+from lexboot.spark import jars, s3
+from lexboot.spark.failures import jvm_log
 from lexboot.spark.java import find_java
 
 DELTA = {
@@ -35,13 +36,26 @@ SQL = {
     "parquet.statistics.truncate.length": "64",
     "spark.sql.join.preferSortMergeJoin": "false",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "true",
+    "spark.databricks.delta.snapshotPartitions": "1",
     "spark.databricks.delta.properties.defaults.dataSkippingNumIndexedCols": "1",  # `batch` comes first
+}
+
+CONTEXT = {
+    "spark.ui.showConsoleProgress": "false",
+    "spark.log.level": "ERROR",
+    "spark.python.sql.dataFrameDebugging.enabled": "false",  # six calls to the JVM for every column expression
+    "spark.sql.artifact.isolation.enabled": "false",  # or each session has its own Python workers and generated code
+    "spark.sql.codegen.cache.maxEntries": "1000",
+    "spark.sql.ui.explainMode": "simple",  # every plan is rendered for the UI, even with none
+    "spark.sql.maxPlanStringLength": "16384",
 }
 
 LOCAL = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.host": "127.0.0.1",
     "spark.ui.enabled": "false",
+    "spark.locality.wait": "0",
 }
 
 # Together these halve the processor time of a short job.
@@ -55,11 +69,6 @@ EMBEDDED_JVM = (
 )
 
 
-def jvm_log() -> Path:
-    """Where an embedded Spark writes what it would have printed."""
-    return Path(tempfile.gettempdir(), f"lexboot-spark-{os.getpid()}.log")
-
-
 def start(settings: Settings, needs_s3: bool = False) -> SparkSession:
     """Submitted settings win over lexboot's own. A session that is already running is shared, not changed."""
     logging.getLogger("DataFrameQueryContextLogger").disabled = True  # it prints errors that we report
@@ -70,29 +79,44 @@ def start(settings: Settings, needs_s3: bool = False) -> SparkSession:
         raise SetupError("The running Spark session lacks Delta Lake. Add it, or let lexboot start Spark.")
     elif needs_s3:
         _add_jars(running.sparkContext, jars.s3a(), settings)
-    session, submitted = running.newSession(), running.sparkContext.getConf()
-    cores = running.sparkContext.defaultParallelism
-    sized = {"spark.sql.shuffle.partitions": cores, "spark.databricks.delta.snapshotPartitions": 1}
-    for key, value in (SQL | sized | _s3_conf(settings) | settings.spark.conf).items():
-        if not submitted.contains(key) and not key.startswith("spark.hadoop."):
-            session.conf.set(key, str(value))
-    hadoop = running.sparkContext._jsc.hadoopConfiguration()
-    for key, value in _s3_conf(settings).items():
+    session, context = running.newSession(), running.sparkContext
+    submitted, wanted = context.getConf(), dict(SQL)
+    if is_local(context):  # a cluster keeps Spark's 200, since its executors may not have come yet
+        wanted["spark.sql.shuffle.partitions"] = str(context.defaultParallelism)
+    wanted |= {k: v for k, v in settings.spark.conf.items() if k in wanted or session.conf.isModifiable(k)}
+    for key, value in wanted.items():
         if not submitted.contains(key):
-            hadoop.set(key.removeprefix("spark.hadoop."), value)
+            session.conf.set(key, value)
+    if needs_s3:
+        hadoop = context._jsc.hadoopConfiguration()
+        for key, value in s3.for_hadoop(settings.s3).items():
+            if not submitted.contains(f"spark.hadoop.{key}"):
+                hadoop.set(key, value)
     return session
 
 
-def _s3_conf(settings: Settings) -> dict[str, str]:
-    conf = {"spark.hadoop.fs.s3a.endpoint.region": settings.s3.region}
-    if settings.s3.endpoint:
-        conf["spark.hadoop.fs.s3a.endpoint"] = settings.s3.endpoint
-        conf["spark.hadoop.fs.s3a.path.style.access"] = "true"
-    return {key: value for key, value in conf.items() if value}
+def is_local(context: SparkContext) -> bool:
+    return str(context.master).partition("[")[0] == "local"
+
+
+def check_executors_see(context: SparkContext, file: str) -> None:
+    """Executors that wrote to disks of their own would leave a Delta log of files that nobody can read."""
+    tasks = context.parallelize([file] * context.defaultParallelism, context.defaultParallelism)
+    if not all(tasks.map(os.path.exists).collect()):
+        raise SetupError(
+            f"The executors cannot see {file}. Put the store on s3a:// or on a file system that they share."
+        )
+
+
+def widen_shuffles(session: SparkSession, partitions: int, settings: Settings) -> None:
+    """Unless the user chose the number."""
+    key = "spark.sql.shuffle.partitions"
+    if key not in settings.spark.conf and not session.sparkContext.getConf().contains(key):
+        session.conf.set(key, max(partitions, int(str(session.conf.get(key)))))
 
 
 def _launch(settings: Settings, needs_s3: bool) -> SparkSession:
-    wanted = {key: str(value) for key, value in settings.spark.conf.items()}
+    wanted = dict(settings.spark.conf)
     if settings.spark.master:
         wanted["spark.master"] = settings.spark.master
     if "PYSPARK_GATEWAY_PORT" in os.environ or SparkContext._gateway:
@@ -100,16 +124,18 @@ def _launch(settings: Settings, needs_s3: bool) -> SparkSession:
     else:
         _embed(wanted, settings)
     conf = SparkConf()
-    wanted = {"spark.ui.showConsoleProgress": "false", "spark.log.level": "ERROR"} | wanted
+    wanted = CONTEXT | wanted
     if str(conf.get("spark.master", "local")).startswith("local"):
-        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         wanted = LOCAL | wanted
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     for key, value in (DELTA | wanted).items():
         conf.setIfMissing(key, value)
     extensions = [*str(conf.get("spark.sql.extensions")).split(","), DELTA["spark.sql.extensions"]]
     conf.set("spark.sql.extensions", ",".join(dict.fromkeys(extensions)))
+    on_interrupt = signal.getsignal(signal.SIGINT)
     context = SparkContext.getOrCreate(conf.setIfMissing("spark.app.name", "lexboot"))
+    if threading.current_thread() is threading.main_thread():  # PySpark's handler garbles the call in progress
+        signal.signal(signal.SIGINT, on_interrupt)
     for package in [jars.delta(), jars.s3a()] if needs_s3 else [jars.delta()]:
         _add_jars(context, package, settings)
     return SparkSession.builder.getOrCreate()
@@ -125,11 +151,11 @@ def _embed(wanted: dict[str, str], settings: Settings) -> None:
         "spark.driver.defaultJavaOptions": EMBEDDED_JVM,
     }
     conf = SparkConf(loadDefaults=False).setAll(list((own | wanted).items()))
-    with jvm_log().open("w") as output:
+    with jvm_log().path.open("a") as output:
         try:
             gateway = launch_gateway(conf, {"stdout": output, "stderr": output})
         except PySparkException as error:
-            raise SetupError(f"Spark did not start. Its log is {jvm_log()}.") from error
+            raise jvm_log().error("Spark did not start.") from error
     SparkContext._ensure_initialized(gateway=gateway)
 
 
@@ -142,5 +168,5 @@ def _add_jars(context: SparkContext, package: jars.Package, settings: Settings) 
     except Py4JJavaError:
         for jar in jars.find_jars(package, settings.spark.jars):
             loader.addURL(jvm.java.io.File(str(jar)).toURI().toURL())
-            if not str(context.master).startswith("local"):
+            if not is_local(context):
                 context._jsc.addJar(jar.as_uri())

@@ -4,6 +4,9 @@ The tables of texts have as their first column `batch`, the ingest task that a r
 so Delta's statistics let a job that needs a week's rows skip the files of all other weeks.
 """
 
+import json
+import re
+
 from delta import DeltaTable
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -21,7 +24,18 @@ class Delta:
         self.location: Location = job.store.root / "delta" / name
 
     def exists(self) -> bool:
-        return any(file.extension == "json" for file in (self.location / "_delta_log").entries())
+        return self.version() >= 0
+
+    def version(self) -> int:
+        """Of the last commit, or -1."""
+        names = (file.base_name for file in (self.location / "_delta_log").entries())
+        return max((int(name[:20]) for name in names if re.fullmatch(r"\d{20}\.json", name)), default=-1)
+
+    def last_added(self) -> DataFrame:
+        """The rows of the last commit, which must be an append."""
+        commit = (self.location / "_delta_log" / f"{self.version():020d}.json").read()
+        files = [action["add"]["path"] for action in map(json.loads, commit.splitlines()) if "add" in action]
+        return self.job.spark.read.schema(self.read().schema).parquet(*((self.location / f).uri for f in files))
 
     def read(self) -> DataFrame:
         return self.job.spark.read.format("delta").load(self.location.uri)

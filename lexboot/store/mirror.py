@@ -6,6 +6,8 @@ from pathlib import Path
 
 from lexboot.location import Location
 
+LONE_FILE = "/current.parquet"
+
 
 def mirror(version: Location, plain: Location) -> None:
     """Idempotent, and cheap when there is nothing to do."""
@@ -30,10 +32,13 @@ def _link(version: Path, plain: Path) -> None:
 
 
 def _copy(version: Location, plain: Location) -> None:
-    """Object stores have no links. File names differ between versions, so names alone show what to copy."""
-    wanted = {file.path.removeprefix(version.path) for file in version.files()}
-    present = {file.path.removeprefix(plain.path) for file in plain.files()}
-    for name in present - wanted:
+    """Object stores have no links, but replace one object in one step. So a lone file is shown under a fixed name."""
+    files = version.files()
+    present = {file.path.removeprefix(plain.path): file for file in plain.files()}
+    # Otherwise names differ between versions, and show what to copy.
+    wanted = {LONE_FILE if len(files) == 1 else file.path.removeprefix(version.path): file for file in files}
+    for name in present.keys() - wanted.keys():
         plain.filesystem.delete_file(plain.path + name)
-    for name in sorted(wanted - present):
-        plain.filesystem.copy_file(version.path + name, plain.path + name)
+    for name, file in wanted.items():
+        if name not in present or (name == LONE_FILE and present[name].mtime <= file.mtime):
+            plain.filesystem.copy_file(file.path, plain.path + name)

@@ -169,6 +169,14 @@ class Store:
         if name.startswith("tables/"):  # the one before stays for readers that are in the middle of it
             (self.root / _version_folder(name, version - 2)).delete()
 
+    def delete_unpublished(self) -> None:
+        """The versions that killed jobs left half written."""
+        self.check_held()
+        for kind in ("tables", "lexicons"):
+            for entry in (self.root / "versions" / kind).entries():
+                result = self.result(name := f"{kind}/{entry.base_name}")
+                (self.root / _version_folder(name, result.version + 1 if result else 1)).delete()
+
 
 def _version_folder(name: str, version: int) -> str:
     return f"versions/{name}/{version:06d}"
@@ -178,6 +186,12 @@ def write_parquet(table: pa.Table, file: Location) -> None:
     sink = pa.BufferOutputStream()
     pq.write_table(table, sink, compression="zstd")
     file.write(sink.getvalue())
+
+
+def count_rows(folder: Location) -> int:
+    """From the footers of the folder's Parquet files."""
+    files = [file.path for file in folder.files() if file.extension == "parquet"]
+    return sum(pq.read_metadata(file, filesystem=folder.filesystem).num_rows for file in files)
 
 
 def read_parquet(file: Location) -> pa.Table:

@@ -9,6 +9,7 @@ from lexboot.corpus.selection import in_force
 from lexboot.job import Job
 from lexboot.patterns import counts
 from lexboot.patterns.extract import open_corpus
+from lexboot.stages import require_documents
 from lexboot.store.delta import Delta
 
 TABLES = ("deliveries", "documents", "sentences", "counts")
@@ -22,7 +23,9 @@ def compact(job: Job) -> dict[str, Any]:
     deliveries = tables["deliveries"].read().drop(*SECTIONS)
     kept = in_force(deliveries).select("delivery_id")
     tables["deliveries"].change(deliveries.select("delivery_id").subtract(kept), "delivery_id")
-    if job.store.result("delta/sentences"):
+    sentences = job.store.result("delta/sentences")
+    # While annotation lags behind the documents, the sentences that it vouches for must stay.
+    if sentences and sentences.facts["corpus_version"] == require_documents(job).facts["corpus_version"]:
         corpus = open_corpus(job)
         if "counts" in tables:
             counts.update(corpus)  # takes back the texts that have left, which needs their sentences
@@ -43,6 +46,7 @@ def vacuum(job: Job, keep_hours: float) -> dict[str, Any]:
     # Delta's check guards against a concurrent writer, and the store's lock rules one out.
     job.spark.conf.set("spark.databricks.delta.retentionDurationCheck.enabled", "false")
     before = _bytes(job)
+    job.store.delete_unpublished()
     for name in TABLES:
         if (table := Delta(job, name)).exists():
             table.table().vacuum(keep_hours)
@@ -54,4 +58,5 @@ def _file_count(tables: dict[str, Delta]) -> int:
 
 
 def _bytes(job: Job) -> int:
-    return sum(file.size for file in (job.store.root / "delta").files() if "/_delta_log/" not in file.path)
+    files = (job.store.root / "delta").files() + (job.store.root / "versions").files()
+    return sum(file.size for file in files if "/_delta_log/" not in file.path)

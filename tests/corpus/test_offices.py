@@ -133,8 +133,21 @@ def test_one_ep_publication_in_every_format():
     ]
     rows = [("en", "DESCR", "Text."), *((language, "CLAIM", text) for language, text in claims.items())]
     dumps.append("".join("EP\t0000012\tB1\t1981-01-07\t{}\t{}\t<p>{}</p>\n".format(*row) for row in rows))
-    found = {(d.doc_id, d.application, d.description, d.claims) for dump in dumps for d in read(dump)}
-    assert found == {("EP0000012B1", "EP0000012", "Text.", "A pump.")}
+    found = {(d.doc_id, d.description, d.claims) for dump in dumps for d in read(dump)}
+    assert found == {("EP0000012B1", "Text.", "A pump.")}
+
+
+def test_one_ep_application_in_every_format():
+    start = 'country="EP" doc-number="1000000" kind="A1">'
+    text = '<description lang="en"><p>Text.</p></description>'
+    server = f"<ep-patent-document {start}<SDOBI><B200><B210>99203729.1</B210></B200></SDOBI>{text}"
+    marec = f'<patent-document {start}<bibliographic-data><application-reference ucid="EP-99203729-A"/>'
+    dumps = (
+        f"{server}</ep-patent-document>",
+        f"{marec}</bibliographic-data>{text}</patent-document>",
+        '{"id": "x", "text": "Text.", "application": "EP 99203729.1"}',
+    )
+    assert {read(dump)[0].application for dump in dumps} == {"EP99203729"}
 
 
 def test_bad_rows_in_the_epo_tsv():
@@ -160,7 +173,8 @@ def test_real_dumps(shared, folder, counts):
     assert len({document.doc_id for document in documents}) == len(documents)
     for document in documents:
         assert re.fullmatch(r"(US|EP|WO)[A-Z]*\d+[A-Z]\d?", document.doc_id)
-        assert all((document.title, document.date, document.application, document.kind, document.claims))
+        assert all((document.title, document.date, document.kind, document.claims))
+        assert folder == "epo-tsv" or re.fullmatch(r"(US|EP)\d{8}|US\d{7}W", document.application)
         assert folder == "epo-tsv" or document.applicant
         assert folder == "epo-tsv" or document.kind == "S" or document.codes
         assert not re.search(r"&[a-zA-Z]+;|</\w+>|\ufffd|\n\n\n", document.description)

@@ -16,6 +16,7 @@ SYMBOLS = etree.XPath(
 def read_publication(root: Element) -> Document:
     document = read_st36(root, root.get("date-publ"))
     document.title = phrase(TITLE(root))
+    document.application = identifiers.ep_application(root.findtext("SDOBI/B200/B210", ""))
     # B711 is the applicant of an application, and B731 the proprietor of a granted patent.
     document.applicant = names(root.findall("SDOBI/B700/B710/B711/snm") or root.findall("SDOBI/B700/B730/B731/snm"))
     document.codes = identifiers.codes(SYMBOLS(root))
@@ -32,7 +33,6 @@ def read_st36(root: Element, date: str | None) -> Document:
         paragraphs(description),
         abstract=paragraphs(english(root, "abstract")),
         claims=paragraphs(english(root, "claims")),
-        application=identifiers.application_by_publication(country, number),
         kind=kind,
         date=identifiers.date(date),
         language=language(description[0], root) if description else None,

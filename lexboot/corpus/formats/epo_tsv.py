@@ -66,7 +66,6 @@ def _record(number: str, kind: str, date: str, *, lines: Iterable[Line]) -> Reco
         title=title,
         abstract=abstract,
         claims=claims,
-        application=identifiers.application_by_publication("EP", number),
         kind=kind_code,
         date=identifiers.date(date),
         language="en" if description else foreign,

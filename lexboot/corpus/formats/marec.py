@@ -24,17 +24,18 @@ def read_document(root: Element) -> Document:
         first_source = [party for party in parties if party.get("format") == parties[0].get("format")]
         spelled = (name for party in first_source for name in party.iter("name", "last-name"))
         document.applicant = document.applicant or names(spelled)
-    if root.get("country") not in ("EP", "WO"):
-        document.application = _national_application(root, document.doc_id)
+    document.application = _application(root, document.doc_id)
     return document
 
 
-def _national_application(root: Element, doc_id: str) -> str | None:
+def _application(root: Element, doc_id: str) -> str | None:
     reference = root.find("bibliographic-data/application-reference[@ucid]")
     if reference is None or reference.get("ucid").count("-") != 2:
         return None
     country, number, kind = reference.get("ucid").split("-")
-    if country != "US":
+    if country == "EP" and kind == "A":
+        return identifiers.ep_application(number)
+    if country != "US" or kind == "W":  # W marks a PCT application, under the office that received it
         return identifiers.written_application(country + number + kind)
     # DOCDB writes the serial and then the last two digits of the filing year, and no series.
     filed = identifiers.date(reference.findtext("document-id/date"))
