@@ -39,9 +39,10 @@ def learn(request: Request) -> pa.Table:
         log.info("Resuming from the checkpoint at iteration %d", iteration)
     published = [classes.index(name) for name in seeds.published]
     request.facts |= {"size": size, "resumed_at": iteration}
-    with closing(
-        _engine(request, Start(members, barred, iteration, settings.pool_size, settings.per_iteration))
-    ) as steps:
+    # Settings beyond the size of the table mean "all", and would only overflow the engines' arrays.
+    pool_size = min(settings.pool_size, request.tables.facts["patterns"])
+    per_iteration = min(settings.per_iteration, request.tables.facts["terms"])
+    with closing(_engine(request, Start(members, barred, iteration, pool_size, per_iteration))) as steps:
         for done in grow(steps, picks, published, size):
             job.progress = (done, size * len(published))
             checkpoint.save_if_due(picks)

@@ -17,7 +17,8 @@ from lexboot.store.store import Store
 def bytes_needed(facts: dict[str, Any], classes: int = 1) -> int:
     """The peak, from the counts that the store keeps for a family: loading, then each class's state."""
     pairs, patterns, terms = facts["cooccurrences"], facts["patterns"], facts["terms"]
-    return int(24 * pairs + (56 + 24 * classes) * patterns + (110 + 24 * classes) * terms)
+    fixed = (200 + 16 * classes) << 20  # Numba, and arrays rounded up to huge pages
+    return int(fixed + 24 * pairs + (56 + 24 * classes) * patterns + (110 + 24 * classes) * terms)
 
 
 @dataclass(frozen=True)

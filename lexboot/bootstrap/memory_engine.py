@@ -1,224 +1,78 @@
-"""Basilisk on a table held in memory. An iteration touches only what its new terms touch.
+"""Basilisk on a table held in memory."""
 
-Patterns are numbered by pattern_id and terms in tie-break order, so a tie always goes to the smaller number.
-"""
-
-from collections.abc import Generator
-from typing import NamedTuple
+from collections.abc import Generator, Iterable
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from lexboot.bootstrap import scores
+from lexboot.bootstrap import memory_steps, scores
 from lexboot.bootstrap.basilisk import Pick, Start, Step
 from lexboot.bootstrap.matrix import Matrix
-from lexboot.bootstrap.tournament import ABSENT, forest, highest, key_of, put, winner
+from lexboot.bootstrap.tournament import forest
 
-ITERATIONS_PER_CALL = 64
-
-rlogf, avglog = njit(scores.rlogf, inline="always"), njit(scores.avglog, inline="always")
-
-
-class State(NamedTuple):
-    """Arrays with two dimensions have a row for each class."""
-
-    pattern_bounds: NDArray
-    pattern_terms: NDArray
-    term_bounds: NDArray
-    term_patterns: NDArray
-    log: NDArray  # L(k)
-    closed: NDArray  # terms that a class may not take
-    known: NDArray  # F, by pattern
-    pending: NDArray  # what F is about to gain
-    log_sum: NDArray  # of L(F + 1), by term
-    support: NDArray  # how many pool patterns extract a term
-    waiting: NDArray  # a tournament of the live patterns outside the pool
-    pool: NDArray  # a tournament for the pool's worst pattern: keys negated, patterns reversed
-    pool_sizes: NDArray
-    candidates: NDArray  # a tournament of terms by score
-    stale: NDArray  # terms whose scores must be worked out again, as flags and as a stack
-    stale_terms: NDArray
-    stale_count: NDArray
+PICKS_PER_CALL = 320  # of each class; Python has the turn between calls
 
 
 def iterate(matrix: Matrix, start: Start) -> Generator[Step]:
-    by_pattern, by_term, classes = matrix.by_pattern, matrix.by_term, len(start.members)
-    patterns, terms = by_pattern.shape
-    largest = int(np.diff(by_pattern.indptr).max(initial=0))
-    state = State(
-        *(
-            by_pattern.indptr.astype(np.int64),
-            by_pattern.indices,
-            by_term.indptr.astype(np.int64),
-            by_term.indices,
-        ),
-        log=scores.scaled_log(np.arange(largest + 2).clip(1), np).astype(np.int64),
-        closed=np.zeros((classes, terms), bool),
-        known=np.zeros((classes, patterns), np.int32),
-        pending=np.zeros(patterns, np.int32),
-        log_sum=np.zeros((classes, terms), np.int64),
-        support=np.zeros((classes, terms), np.int32),
-        waiting=forest(classes, patterns),
-        pool=forest(classes, patterns),
-        pool_sizes=np.zeros(classes, np.int64),
-        candidates=forest(classes, terms),
-        stale=np.zeros(terms, bool),
-        stale_terms=np.zeros(terms, np.int32),
-        stale_count=np.zeros(1, np.int64),
-    )
-    for label, members in enumerate(start.members):
-        state.closed[label, matrix.numbers(start.barred[label])] = True
-        _learn(state, label, matrix.numbers(members))
-    iteration, per_iteration = start.iteration, min(start.per_iteration, terms)
+    members = (matrix.by_term[:, matrix.numbers(terms)].indices for terms in start.members)
+    known = (np.bincount(patterns, minlength=len(matrix.pattern_ids)) for patterns in members)
+    run = Run(matrix, start, np.diff(matrix.by_pattern.indptr), known)
     while True:
-        picks = np.full((ITERATIONS_PER_CALL, classes, per_iteration, 3), -1, np.int64)  # term, score, pattern
-        exhausted = np.zeros((ITERATIONS_PER_CALL, classes), bool)
-        _run(state, start.pool_size + iteration, picks, exhausted)
+        yield from run.advance(max(1, PICKS_PER_CALL // start.per_iteration))
+
+
+class Run:
+    """`sizes` is each pattern's N and `known` its F in each class, so the matrix need not have all the terms."""
+
+    def __init__(self, matrix: Matrix, start: Start, sizes: NDArray, known: Iterable[NDArray]) -> None:
+        by_pattern, by_term, classes = matrix.by_pattern, matrix.by_term, len(start.members)
+        patterns, terms = by_pattern.shape
+        self.matrix, self.start, self.iteration = matrix, start, start.iteration
+        self.state = state = memory_steps.State(
+            pattern_bounds=by_pattern.indptr.astype(np.int64),
+            pattern_terms=by_pattern.indices.astype(np.int32, copy=False),
+            term_bounds=by_term.indptr.astype(np.int64),
+            term_patterns=by_term.indices.astype(np.int32, copy=False),
+            sizes=sizes.astype(np.int32, copy=False),
+            log=scores.scaled_log(np.arange(sizes.max(initial=0) + 2).clip(1), np).astype(np.int64),
+            closed=np.zeros((classes, terms), bool),
+            known=np.zeros((classes, patterns), np.int32),
+            pending=np.zeros(patterns, np.int32),
+            log_sum=np.zeros((classes, terms), np.int64),
+            support=np.zeros((classes, terms), np.int32),
+            waiting=forest(classes, patterns),
+            pool=forest(classes, patterns),
+            pool_sizes=np.zeros(classes, np.int64),
+            entered=np.zeros((classes, patterns), np.int32),
+            candidates=forest(classes, terms),
+            stale=np.zeros(terms, bool),
+            stale_terms=np.zeros(terms, np.int32),
+            stale_count=np.zeros(1, np.int64),
+        )
+        for label, hits in enumerate(known):
+            state.closed[:, matrix.numbers(start.members[label])] = True
+            state.closed[label, matrix.numbers(start.barred[label])] = True
+            state.pending[:] = hits
+            memory_steps.settle(state, label, np.flatnonzero(hits).astype(np.int32))
+
+    def advance(self, iterations: int) -> list[Step]:
+        matrix, first, classes = self.matrix, self.iteration, len(self.start.members)
+        per_iteration = min(self.start.per_iteration, len(matrix.term_ids))
+        picks = np.full((iterations, classes, per_iteration, 3), -1, np.int64)  # term, score, pattern
+        exhausted = np.zeros((iterations, classes), bool)
+        memory_steps.run(self.state, self.start.pool_size + first, picks, exhausted)
+        self.iteration += iterations
         steps = [Step([], flags) for flags in exhausted.tolist()]
         offsets, labels, _ = where = np.nonzero(picks[..., 0] >= 0)
         term, score, pattern = picks[where].T
-        columns = (labels, matrix.term_ids[term], score, iteration + offsets, matrix.pattern_ids[pattern])
+        columns = (labels, matrix.term_ids[term], score, first + offsets, matrix.pattern_ids[pattern])
         for pick in map(Pick, *(column.tolist() for column in columns)):
-            steps[pick.iteration - iteration].picks.append(pick)
-        yield from steps
-        iteration += ITERATIONS_PER_CALL
+            steps[pick.iteration - first].picks.append(pick)
+        return steps
 
-
-@njit(cache=True)
-def _run(state: State, pool_size: int, picks: NDArray, exhausted: NDArray) -> None:
-    classes = len(state.pool_sizes)
-    for step in range(len(picks)):
-        for label in range(classes):
-            _fill_pool(state, label, pool_size + step)
-        _rescore(state)
-        for label in range(classes):
-            exhausted[step, label] = highest(state.candidates, label) == highest(state.waiting, label) == ABSENT
-        counts = _choose(state, picks[step])
-        for label in range(classes):
-            _learn(state, label, picks[step, label, : counts[label], 0].copy())
-
-
-@njit(cache=True)
-def _fill_pool(state: State, label: int, size: int) -> None:
-    """Move patterns between `waiting` and `pool` until the pool is the best `size`."""
-    waiting, pool, last = state.waiting, state.pool, len(state.pending) - 1
-    while highest(waiting, label) != ABSENT:
-        best, key = winner(waiting, label), highest(waiting, label)
-        if state.pool_sizes[label] >= size:
-            worst, worst_key = last - winner(pool, label), -highest(pool, label)
-            if key < worst_key or (key == worst_key and best > worst):
-                return
-            put(pool, label, last - worst, ABSENT)
-            put(waiting, label, worst, worst_key)
-            _support(state, label, worst, -1)
-        put(waiting, label, best, ABSENT)
-        put(pool, label, last - best, -key)
-        _support(state, label, best, 1)
-
-
-@njit(cache=True)
-def _support(state: State, label: int, pattern: int, change: int) -> None:
-    """A pattern enters (+1) or leaves (-1) the pool."""
-    support, stale, stale_terms, stale_count = (
-        state.support[label],
-        state.stale,
-        state.stale_terms,
-        state.stale_count,
-    )
-    state.pool_sizes[label] += change
-    for term in state.pattern_terms[state.pattern_bounds[pattern] : state.pattern_bounds[pattern + 1]]:
-        support[term] += change
-        _mark(stale, stale_terms, stale_count, term)
-
-
-@njit(cache=True, inline="always")
-def _mark(stale: NDArray, stale_terms: NDArray, stale_count: NDArray, term: int) -> None:
-    if not stale[term]:
-        stale[term], stale_terms[stale_count[0]] = True, term
-        stale_count[0] += 1
-
-
-@njit(cache=True)
-def _rescore(state: State) -> None:
-    log_sum, support, closed, bounds = state.log_sum, state.support, state.closed, state.term_bounds
-    candidates, stale, classes = state.candidates, state.stale, len(state.pool_sizes)
-    for term in state.stale_terms[: state.stale_count[0]]:
-        stale[term] = False
-        for label in range(classes):
-            score = ABSENT
-            if support[label, term] and not closed[label, term]:
-                rival, patterns = 0, bounds[term + 1] - bounds[term]
-                for other in range(classes):
-                    if other != label:
-                        rival = max(rival, log_sum[other, term])
-                score = avglog(log_sum[label, term], patterns) - avglog(rival, patterns)
-            if score != key_of(candidates, label, term):
-                put(candidates, label, term, score)
-    state.stale_count[0] = 0
-
-
-@njit(cache=True)
-def _choose(state: State, picks: NDArray) -> NDArray:
-    candidates, counts = state.candidates, np.zeros(len(picks), np.int64)
-    while True:
-        label, term, score = -1, 0, ABSENT
-        for other in range(len(picks)):
-            key = highest(candidates, other)
-            if counts[other] < picks.shape[1] and key != ABSENT and key >= score:
-                best = winner(candidates, other)
-                if key > score or best < term:
-                    label, term, score = other, best, key
-        if label < 0:
-            return counts
-        for other in range(len(picks)):
-            put(candidates, other, term, ABSENT)
-        pick = picks[label, counts[label]]
-        pick[0], pick[1], pick[2] = term, score, _best_pattern(state, label, term)
-        counts[label] += 1
-
-
-@njit(cache=True)
-def _best_pattern(state: State, label: int, term: int) -> int:
-    pool, best, best_key, last = state.pool, -1, 0, len(state.pending) - 1
-    for pattern in state.term_patterns[state.term_bounds[term] : state.term_bounds[term + 1]]:
-        key = key_of(pool, label, last - pattern)
-        if key != ABSENT and key < best_key:
-            best, best_key = pattern, key
-    return best
-
-
-@njit(cache=True)
-def _learn(state: State, label: int, terms: NDArray) -> None:
-    """Add terms to a class. A pattern that several of them share is brought up to date once."""
-    known, log_sum, log, pending = state.known[label], state.log_sum[label], state.log, state.pending
-    bounds, members, pool, waiting = state.pattern_bounds, state.pattern_terms, state.pool, state.waiting
-    stale, stale_terms, stale_count, last = (
-        state.stale,
-        state.stale_terms,
-        state.stale_count,
-        len(pending) - 1,
-    )
-    for term in terms:
-        for other in range(len(state.closed)):
-            state.closed[other, term] = True
-        for pattern in state.term_patterns[state.term_bounds[term] : state.term_bounds[term + 1]]:
-            pending[pattern] += 1
-    for term in terms:
-        for pattern in state.term_patterns[state.term_bounds[term] : state.term_bounds[term + 1]]:
-            if not pending[pattern]:
-                continue
-            hits, size = known[pattern] + pending[pattern], bounds[pattern + 1] - bounds[pattern]
-            gain = log[hits + 1] - log[known[pattern] + 1]
-            known[pattern], pending[pattern] = hits, 0
-            for member in members[bounds[pattern] : bounds[pattern + 1]]:
-                log_sum[member] += gain
-                _mark(stale, stale_terms, stale_count, member)
-            key = rlogf(hits, log[hits], size) << 32 | hits  # ties go to the larger F
-            if key_of(pool, label, last - pattern) == ABSENT:
-                put(waiting, label, pattern, key if hits < size else ABSENT)
-            elif hits < size:
-                put(pool, label, last - pattern, -key)
-            else:
-                put(pool, label, last - pattern, ABSENT)
-                _support(state, label, pattern, -1)
+    def finish(self, pool_size: int) -> NDArray[np.int64]:
+        """Widen the pools to `pool_size`. Gives rows of class, pattern_id and the pool size at which it came in."""
+        for label in range(len(self.start.members)):
+            memory_steps.fill_pool(self.state, label, pool_size)
+        labels, patterns = where = np.nonzero(self.state.entered)
+        return np.column_stack([labels, self.matrix.pattern_ids[patterns], self.state.entered[where]])
