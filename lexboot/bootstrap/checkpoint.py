@@ -19,17 +19,22 @@ class Checkpoint:
     """`key` covers all that the picks depend on, which is neither the engine nor the size."""
 
     def __init__(self, job: Job, name: str, key: str) -> None:
-        self.folder = job.store.root / "checkpoints" / name
-        self.file = self.folder / f"{key}.parquet"
+        self.job = job
+        self.file = job.store.root / "checkpoints" / name / f"{key}.parquet"
         self.interval = job.settings.bootstrap.checkpoint_seconds
         self.saved = time.monotonic()
 
     def load(self) -> list[Pick]:
         if not self.file.exists():
             return []
-        return list(map(Pick, *read_parquet(self.file).to_pydict().values()))
+        try:
+            return list(map(Pick, *read_parquet(self.file).to_pydict().values()))
+        except pa.ArrowInvalid:
+            self.job.warn(f"The checkpoint {self.file} is damaged, so the run starts from the seeds.")
+            return []
 
     def save_if_due(self, picks: list[Pick]) -> None:
         if time.monotonic() - self.saved >= self.interval:
+            self.job.store.check_held()
             write_parquet(as_table(picks), self.file)
             self.saved = time.monotonic()

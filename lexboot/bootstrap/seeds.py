@@ -15,6 +15,7 @@ from lexboot.store.store import Store
 
 MAX_LISTED = 10
 NEAREST = 3
+LEAST_LIKENESS = 60  # of 100
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,7 @@ def prepare(typed: Mapping[str, Sequence[str]], family: Family, stop_classes: Se
     terms: dict[str, list[str]] = {}
     forms: dict[str, str] = {}
     owners: dict[str, str] = {}
-    for name in sorted(typed):
-        phrases = [phrase for phrase in typed[name] if phrase.strip()]
+    for name, phrases in _by_class(typed):
         if not phrases:
             raise LexbootError(f"The class {name!r} has no seed.")
         normalised = as_terms(phrases, family)
@@ -53,12 +53,24 @@ def prepare(typed: Mapping[str, Sequence[str]], family: Family, stop_classes: Se
             if owners.setdefault(term, name) != name and family != "window":  # there each class runs alone
                 raise LexbootError(f"{term!r} is a seed of both {owners[term]} and {name}. Keep it in one.")
         terms[name] = sorted(set(normalised))
-    seeds = Seeds(terms, forms, sorted({name.lower() for name in stop_classes}))
+    seeds = Seeds(terms, forms, sorted({name.strip().lower() for name in stop_classes}))
     if unknown := set(seeds.stop_classes) - set(terms):
         raise LexbootError(f"The stop class {min(unknown)!r} has no seeds. The classes are {', '.join(terms)}.")
     if not seeds.published:
         raise LexbootError("There is no class to learn: give seeds for one that is not a stop class.")
     return seeds
+
+
+def _by_class(typed: Mapping[str, Sequence[str]]) -> list[tuple[str, list[str]]]:
+    """Classes in lower case, as seed files give them, and without blank seeds."""
+    classes: dict[str, list[str]] = {}
+    for name, given in typed.items():
+        phrases = list(given)
+        if isinstance(given, str) or not all(isinstance(phrase, str) for phrase in phrases):
+            raise LexbootError(f"The seeds of {name!r} must be a list of strings.")
+        kept = [phrase for phrase, form in zip(phrases, forms_of(phrases), strict=True) if form]
+        classes.setdefault(name.strip().lower(), []).extend(kept)
+    return sorted(classes.items())
 
 
 def look_up(store: Store, table: str, terms: Sequence[str]) -> dict[str, dict[str, Any]]:
@@ -74,7 +86,7 @@ def report_absent(job: Job, seeds: Seeds, table: str, present: Mapping[str, Any]
     absent = {name: terms for name, terms in absent.items() if terms}
     if not absent:
         return {}
-    listed = [term for terms in absent.values() for term in terms][:MAX_LISTED]
+    listed = [term for name in seeds.published + seeds.stop_classes for term in absent.get(name, [])][:MAX_LISTED]
     in_corpus, near = look_up(job.store, "phrases", listed), nearest(job.store, table, listed)
     notes = {
         term: f"{term!r} is {'in the corpus but in no pattern' if term in in_corpus else 'not in the corpus'}"
@@ -101,7 +113,7 @@ def nearest(store: Store, table: str, wanted: Sequence[str]) -> dict[str, list[s
     for batch in store.dataset(table).to_batches(columns=["term", "frequency"]):
         terms, frequencies = batch["term"].to_pylist(), batch["frequency"].to_numpy()
         for term, found in best.items():
-            matches = process.extract(term, terms, scorer=fuzz.ratio, score_cutoff=60, limit=10 * NEAREST)
+            matches = process.extract(term, terms, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS, limit=None)
             found += [(-score, -int(frequencies[index]), match) for match, score, index in matches]
             found[:] = sorted(found)[:NEAREST]
     return {term: [match for _, _, match in found] for term, found in best.items()}
