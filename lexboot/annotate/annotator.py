@@ -20,6 +20,7 @@ LARGEST_BATCH = 1 << 29  # bytes; Arrow's strings have offsets of 32 bits
 # Each is a class that is made from the path of a model, or None, and imported only when it is chosen.
 TAGGERS = {
     "fast": "lexboot.annotate.tagger:FastTagger",
+    "stanza": "lexboot.annotate.stanza_tagger:StanzaTagger",
 }
 
 Texts: TypeAlias = Sequence[str | None] | pa.Array | pa.ChunkedArray

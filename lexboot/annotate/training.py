@@ -1,5 +1,6 @@
 """Training and scoring the fast tagger: an averaged perceptron with a margin."""
 
+import io
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -32,7 +33,6 @@ from lexboot.annotate.lemmas import INFLECTED, uninflect
 from lexboot.annotate.tagger import FORMAT, TAG_COUNT, VERBS, WIDTH, FastTagger
 from lexboot.annotate.vocabulary import refine, vocabulary_of
 from lexboot.compiled import kernel
-from lexboot.errors import LexbootError
 
 FOLDS = 10
 MARGIN = 30
@@ -154,10 +154,8 @@ def _examples(treebanks: Sequence[list[Sentence]]) -> tuple[Lexicon, tuple]:
     return lexicon_of(counted), (attributes, ids, gold, bounds, styles)
 
 
-def train(paths: Sequence[Path], out: Path, epochs: int, progress: Callable[[range], Iterable[int]] = iter) -> None:
-    """Write weights learned from CoNLL-U files. The same files in the same order give the same weights."""
-    if out.is_dir() or not out.parent.is_dir():
-        raise LexbootError(f"{out} cannot be written. Name a file in a folder that exists.")
+def train(paths: Sequence[Path], epochs: int, progress: Callable[[range], Iterable[int]] = iter) -> bytes:
+    """A file of weights learned from CoNLL-U files. The same files in the same order give the same weights."""
     treebanks = [read_conllu(path) for path in paths]
     lexicon, (attributes, ids, gold, bounds, styles) = _examples(treebanks)
     table = np.zeros(2 * MOST_FEATURES, np.int64)
@@ -175,14 +173,12 @@ def train(paths: Sequence[Path], out: Path, epochs: int, progress: Callable[[ran
     kept = np.append(0, 1 + np.argsort(-np.abs(average[1:]).sum(axis=1), kind="stable")[:KEPT_FEATURES])
     scaled = np.rint(average[kept] * (127 / max(np.abs(average).max(), 1))).astype(np.int8)
     lemmas = np.array(_lemma_exceptions(sentence for treebank in treebanks for sentence in treebank), str)
-    try:
-        with out.open("wb") as file:
-            np.savez_compressed(
-                file, format=FORMAT, keys=keys[kept], weights=np.ascontiguousarray(scaled.T), lemmas=lemmas,
-                words=lexicon.keys, usages=lexicon.usages, styles=lexicon.styles,
-            )  # fmt: skip
-    except OSError as error:
-        raise LexbootError(f"{out} cannot be written: {error.strerror}. Name another file.") from error
+    saved = io.BytesIO()
+    np.savez_compressed(
+        saved, format=FORMAT, keys=keys[kept], weights=np.ascontiguousarray(scaled.T), lemmas=lemmas,
+        words=lexicon.keys, usages=lexicon.usages, styles=lexicon.styles,
+    )  # fmt: skip
+    return saved.getvalue()
 
 
 def score(path: Path, model: Path | None = None) -> tuple[int, int]:

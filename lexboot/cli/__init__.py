@@ -9,7 +9,7 @@ import typer
 
 from lexboot.errors import LexbootError
 
-COMMAND_MODULES = ("stages", "upkeep", "explain", "review", "tag", "seeds", "evaluate", "export")
+COMMAND_MODULES = ("stages", "upkeep", "explain", "review", "tag", "seeds", "evaluate", "export", "sentences")
 
 
 def _show_version(wanted: bool) -> None:
@@ -36,7 +36,8 @@ def build_app() -> typer.Typer:
     )
     for name in COMMAND_MODULES:
         app.add_typer(importlib.import_module(f"lexboot.cli.{name}").app)
-    app.add_typer(importlib.import_module("lexboot.cli.tagger").app, name="tagger")
+    for name in ("tagger", "stanza"):
+        app.add_typer(importlib.import_module(f"lexboot.cli.{name}").app, name=name)
     return app
 
 

@@ -18,9 +18,11 @@ def train(
     from rich.console import Console
     from rich.progress import track
 
-    from lexboot.annotate import training
+    from lexboot.annotate import conllu, training
 
-    training.train(treebanks, out, epochs, lambda passes: track(passes, "Training", console=Console(stderr=True)))
+    with conllu.writing(out) as stream:
+        console = Console(stderr=True)
+        stream.write(training.train(treebanks, epochs, lambda passes: track(passes, "Training", console=console)))
     typer.echo(f"Wrote {out}")
 
 
