@@ -11,8 +11,9 @@ from lexboot.patterns.mentions import Mentions
 
 SEPARATOR = " | "  # between the terms in a pattern's name
 CONJUNCTIONS = ["and", "or", "and/or", "nor", "&", "and-or"]
+SUBORDINATORS = ["although", "because", "if", "that", "whereas", "wherein", "whether", "while"]
 
-OTHER, COMMA, CONJUNCTION, MODIFIER, NUMBER, OPEN, CLOSE = range(7)
+OTHER, COMMA, CONJUNCTION, MODIFIER, NUMBER, OPEN, CLOSE, PREPOSITION, VERB, SUBORDINATOR = range(10)
 MAX_DEPTH = 8  # of brackets that are followed
 
 
@@ -21,7 +22,11 @@ def coordinations(tokens: Tokens, first: NDArray[np.int64], end: NDArray[np.int6
     roles = np.full(len(tokens.tags), OTHER, np.uint8)
     roles[tag_set("DT", "PRP$", "JJ", "JJR")[tokens.tags]] = MODIFIER
     roles[tag_set("CD", "LS")[tokens.tags]] = NUMBER
-    for role, words in ((COMMA, ",;"), (CONJUNCTION, CONJUNCTIONS), (OPEN, "(["), (CLOSE, ")]")):
+    roles[tag_set("IN", "TO")[tokens.tags]] = PREPOSITION
+    roles[tag_set("VBZ", "VBP", "VBD", "MD")[tokens.tags]] = VERB
+    roles[tag_set("WDT", "WP", "WRB")[tokens.tags]] = SUBORDINATOR
+    by_spelling = {COMMA: ",;", CONJUNCTION: CONJUNCTIONS, SUBORDINATOR: SUBORDINATORS, OPEN: "([", CLOSE: ")]"}
+    for role, words in by_spelling.items():
         roles[pc.is_in(tokens.spellings, pa.array(list(words))).to_numpy(zero_copy_only=False)] = role
     return _link(roles[tokens.entries], tokens.sentence_bounds, first, end)
 
@@ -32,6 +37,9 @@ def _link(roles: NDArray, sentences: NDArray, first: NDArray, end: NDArray) -> N
 
     A list needs a conjunction or a third member, since a lone comma mostly ends a clause. The member
     after the conjunction is the last, unless another conjunction follows it at once.
+
+    Two connectors join no terms: the comma after a sentence's opening (`In one embodiment, water and ...`),
+    and one before the subject of a further clause (`was added to water and the mixture was stirred`).
     """
     opener = np.full(len(first), -1, np.int64)
     sound = np.zeros(len(first), np.bool_)
@@ -46,26 +54,31 @@ def _link(roles: NDArray, sentences: NDArray, first: NDArray, end: NDArray) -> N
     for sentence in range(len(sentences) - 1):
         token, depth = sentences[sentence], 0
         last[0] = -1
+        opening, has_verb = roles[token] == PREPOSITION, False
         while token < sentences[sentence + 1]:
             if phrase < len(first) and first[phrase] == token:
-                if closed[depth]:
-                    joins = conjunction[depth] and not comma[depth]
-                else:
-                    joins = comma[depth] or conjunction[depth]
-                if last[depth] >= 0 and joins:
+                connected = comma[depth] or conjunction[depth]
+                joins = connected and not (closed[depth] and comma[depth])
+                is_subject = end[phrase] < sentences[sentence + 1] and roles[end[phrase]] == VERB
+                if last[depth] >= 0 and joins and not (has_verb and is_subject):
                     opener[phrase] = opener[last[depth]]
                     size[depth] += 1
                     closed[depth] = conjunction[depth]
                     sound[opener[phrase]] |= conjunction[depth] or size[depth] > 2
                 else:
                     opener[phrase], size[depth], closed[depth] = phrase, 1, False
+                    has_verb &= not connected  # it may open a clause's subject
                 last[depth], comma[depth], conjunction[depth] = phrase, False, False
                 token = end[phrase]
                 phrase += 1
                 continue
             role = roles[token]
             token += 1
-            if role == COMMA:
+            if role in (VERB, SUBORDINATOR):
+                opening, has_verb = False, role == VERB
+            if role == COMMA and opening and depth == 0:
+                opening, last[depth] = False, -1
+            elif role == COMMA:
                 comma[depth] = True
             elif role == CONJUNCTION:
                 conjunction[depth] = True
@@ -75,7 +88,7 @@ def _link(roles: NDArray, sentences: NDArray, first: NDArray, end: NDArray) -> N
             elif role == CLOSE and depth > 0:
                 depth -= 1
             elif role != NUMBER and not (role == MODIFIER and (comma[depth] or conjunction[depth])):
-                last[depth] = -1
+                last[depth], comma[depth], conjunction[depth] = -1, False, False
     for phrase in range(len(first)):
         if not sound[opener[phrase]]:
             opener[phrase] = -1

@@ -20,4 +20,5 @@ def count(corpus: Corpus, limits: Limits) -> Counts:
     )
     members = patterns.withColumn("term", F.explode(F.split("pattern", rf"\Q{SEPARATOR}\E")))
     pairs = members.select("pattern_id", F.xxhash64("term").alias("term_id"), F.col("frequency").alias("count"))
-    return Counts(corpus.table("phrases"), patterns, pairs)
+    nothing_to_drop = limits.min_term_frequency == limits.min_pair_count == 1 and limits.min_pattern_terms <= 2
+    return Counts(corpus.table("phrases"), patterns, pairs, within_limits=nothing_to_drop)
