@@ -13,6 +13,13 @@ install: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
+# What spark-submit needs on nodes with no internet. PACK=--s3 adds the connector for s3a://.
+DIST ?= dist
+.PHONY: dist
+dist: install
+	$(BIN)/lexboot pack $(DIST) $(PACK)
+	cp -R jobs conf $(DIST)/
+
 demo: install
 	$(BIN)/lexboot run demo/corpus.jsonl --store out/demo --seeds demo/seeds --name demo
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+BRIEF_BYTES = 64 << 20
 SPARK_TAG = "lexboot"  # tells our Spark jobs from others in a shared session
 
 # Told of each new job, so that a terminal can show its progress.
@@ -55,6 +56,7 @@ class Job:
         self.settings = settings or Settings()
         self.summary = Summary(job=name, store=str(store), started=datetime.datetime.now(datetime.UTC))
         self.damage: list[str] = []  # reported when all the stages have run on what could be read
+        self.corpus_bytes = 0  # a guess at the text that an ingest will leave
         self.current: Stage | None = None
         self.progress: tuple[int, int] | None = None  # done and total, where a stage counts its own
         if watch := watcher.get():
@@ -69,11 +71,17 @@ class Job:
         with self.stage("start Spark"):
             from lexboot.spark import session
 
-            spark = session.start(self.settings, needs_s3=self.store.root.prefix == "s3a://")
+            spark = session.start(self.settings, self.store.root.prefix == "s3a://", self._is_brief())
             spark.sparkContext.addJobTag(SPARK_TAG)
             if self.store.root.is_local and not session.is_local(spark.sparkContext):
                 session.check_executors_see(spark.sparkContext, (self.store.root / MANIFEST).path)
             return spark
+
+    def _is_brief(self) -> bool:
+        """Only a command's JVM is sure to end with its job."""
+        held = self.store.result("delta/documents")
+        size = max(self.corpus_bytes, held.facts["bytes"] if held else 0)
+        return bool(watcher.get()) and 0 < size < BRIEF_BYTES and self.settings.bootstrap.engine != "spark"
 
     def expect_shuffle(self, partitions: int) -> None:
         """Let shuffles start from this many partitions, of which Spark merges the small ones."""

@@ -18,6 +18,7 @@ from lexboot.review.feedback import with_decisions
 from lexboot.settings import AnnotateSettings, Thresholds
 from lexboot.store.store import Result, fingerprint
 
+COMPRESSION = 5  # bytes of text in a byte of a zipped dump, about
 TABLES_VERSION = 1  # raised when the code that builds any of tables/ changes its result
 
 
@@ -35,6 +36,7 @@ def ingest(job: Job, files: list[CorpusFile], passed_over: int) -> None:
                 job.warn(
                     f"The settings differ from the last ingest's in {', '.join(changed)}: the corpus follows them."
                 )
+            job.corpus_bytes = COMPRESSION * sum(file.size for file in files) + (result.facts["bytes"] if result else 0)
             stage.facts = ingest(job, files) | {"settings": settings.model_dump(mode="json")}
             job.store.record("delta/documents", Result(key=key, facts=stage.facts))
         stage.facts = stage.facts | {"hidden_or_unfinished_files": passed_over}

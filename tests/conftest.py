@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -17,6 +18,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Before any S3 client starts, here or in a child process: none may look for a metadata service or a real account.
+for name in [name for name in os.environ if name.startswith("AWS_")]:
+    del os.environ[name]
+os.environ |= {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_ACCESS_KEY_ID": "test",
+    "AWS_SECRET_ACCESS_KEY": "test",
+    "AWS_REGION": "us-east-1",
+}
+
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
 
@@ -34,11 +45,8 @@ def spark():
     """One Spark for all tests. Jobs that run in the tests' process find it and share it."""
     from lexboot.spark import session
 
-    conf = {
-        "spark.sql.shuffle.partitions": 1,  # the tables are tiny, so tasks are all overhead
-        "spark.driver.defaultJavaOptions": f"{session.EMBEDDED_JVM} -XX:TieredStopAtLevel=1",  # no query runs long
-    }
-    return session.start(Settings.load(spark={"master": "local[2]", "memory": "2g", "conf": conf}))
+    conf = {"spark.sql.shuffle.partitions": 1}  # the tables are tiny, so tasks are all overhead
+    return session.start(Settings.load(spark={"master": "local[2]", "memory": "2g", "conf": conf}), brief=True)
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print everything, as JSON.")]
+S3Option = Annotated[bool, typer.Option("--s3", help="Add the connector for s3a://, which is large.")]
 
 
 @app.command()
@@ -105,9 +106,29 @@ def vacuum(
 @app.command()
 def jars(
     folder: Annotated[Path, typer.Argument(help="Where to put them.")],
-    s3: Annotated[bool, typer.Option("--s3", help="Add the connector for s3a://, which is large.")] = False,
+    s3: S3Option = False,
 ) -> None:
     """Fetch Delta Lake's jars, for use with --jars on machines that cannot reach Maven Central."""
     from lexboot.spark.jars import copy_jars
 
     print(f"{len(copy_jars(folder, s3))} jars in {folder}")
+
+
+@app.command()
+def pack(
+    folder: Annotated[Path, typer.Argument(help="Where to put environment.tar and jars/.")],
+    s3: S3Option = False,
+    stanza: Annotated[bool, typer.Option("--stanza", help="Add Stanza and PyTorch, which must be installed.")] = False,
+) -> None:
+    """Pack lexboot, its libraries and Delta Lake's jars, for a cluster with no internet."""
+    from importlib.metadata import PackageNotFoundError
+
+    from lexboot.spark import packed
+    from lexboot.spark.jars import copy_jars
+
+    count = len(copy_jars(folder / "jars", s3))
+    try:
+        packed.pack(folder / "environment.tar", ["stanza"] if stanza else [])
+    except PackageNotFoundError as error:
+        raise LexbootError(f"{error.name} is not installed here, so it cannot be packed.") from error
+    print(f"environment.tar and {count} jars in {folder}")

@@ -56,9 +56,8 @@ def explain(error: BaseException) -> SetupError:
         trace = f"{error}\n{getattr(error, 'getStackTrace', str)() or ''}"
     except Exception:  # the text of a Java error comes from the JVM, which may be what died
         trace = stopped
-    if isinstance(error, ConnectionError) or Py4JNetworkError in (type(error), type(error.__cause__)):
-        trace = stopped
-    elif type(error) is Py4JError and "\n" not in trace.strip():  # a call that got no answer
+    unanswered = type(error) is Py4JError and "\n" not in trace.strip()
+    if unanswered or isinstance(error, ConnectionError | Py4JNetworkError):
         trace = stopped
     for sign, advice in ADVICE.items():
         if sign in trace:

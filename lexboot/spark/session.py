@@ -67,14 +67,18 @@ EMBEDDED_JVM = (
     " -XX:Tier4InvocationThreshold=300000 -XX:Tier4MinInvocationThreshold=50000"
     " -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=1000000"
 )
+BRIEF_JVM = f"{EMBEDDED_JVM} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
 
 
-def start(settings: Settings, needs_s3: bool = False) -> SparkSession:
-    """Submitted settings win over lexboot's own. A session that is already running is shared, not changed."""
+def start(settings: Settings, needs_s3: bool = False, brief: bool = False) -> SparkSession:
+    """Submitted settings win over lexboot's own. A session that is already running is shared, not changed.
+
+    `brief` says that a JVM started here will only ever have little to do.
+    """
     logging.getLogger("DataFrameQueryContextLogger").disabled = True  # it prints errors that we report
     running = SparkSession._instantiatedSession
     if running is None or running._sc._jsc is None:
-        running = _launch(settings, needs_s3)
+        running = _launch(settings, needs_s3, brief)
     elif DELTA["spark.sql.extensions"] not in str(running.conf.get("spark.sql.extensions", "")):
         raise SetupError("The running Spark session lacks Delta Lake. Add it, or let lexboot start Spark.")
     elif needs_s3:
@@ -115,14 +119,14 @@ def widen_shuffles(session: SparkSession, partitions: int, settings: Settings) -
         session.conf.set(key, max(partitions, int(str(session.conf.get(key)))))
 
 
-def _launch(settings: Settings, needs_s3: bool) -> SparkSession:
+def _launch(settings: Settings, needs_s3: bool, brief: bool) -> SparkSession:
     wanted = dict(settings.spark.conf)
     if settings.spark.master:
         wanted["spark.master"] = settings.spark.master
     if "PYSPARK_GATEWAY_PORT" in os.environ or SparkContext._gateway:
         SparkContext._ensure_initialized()
     else:
-        _embed(wanted, settings)
+        _embed(wanted, settings, brief)
     conf = SparkConf()
     wanted = CONTEXT | wanted
     if str(conf.get("spark.master", "local")).startswith("local"):
@@ -141,14 +145,14 @@ def _launch(settings: Settings, needs_s3: bool) -> SparkSession:
     return SparkSession.builder.getOrCreate()
 
 
-def _embed(wanted: dict[str, str], settings: Settings) -> None:
+def _embed(wanted: dict[str, str], settings: Settings, brief: bool) -> None:
     """Start the JVM with its output in a file. Half of the memory is left to the Python workers."""
     find_java()
     memory = settings.spark.memory or f"{max(1024, machine.memory_limit() // 2 >> 20)}m"
     own = {
         "spark.master": f"local[{machine.cores()}]",
         "spark.driver.memory": memory,
-        "spark.driver.defaultJavaOptions": EMBEDDED_JVM,
+        "spark.driver.defaultJavaOptions": BRIEF_JVM if brief else EMBEDDED_JVM,
     }
     conf = SparkConf(loadDefaults=False).setAll(list((own | wanted).items()))
     with jvm_log().path.open("a") as output:
