@@ -11,8 +11,6 @@ from lexboot.names import Family
 from lexboot.review import links
 from lexboot.store.store import Store
 
-CORE = 50  # learned terms that, with the seeds, stand for what the class set out to be
-
 
 @dataclass(frozen=True)
 class Strong:

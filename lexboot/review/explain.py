@@ -10,7 +10,7 @@ from lexboot.lexicon.forms import choose_forms
 from lexboot.review.decisions import Decision
 from lexboot.review.examples import Example, Examples
 from lexboot.review.session import Review
-from lexboot.review.support import Pattern, Support, stop_terms
+from lexboot.review.support import Pattern, Support, stop_terms, windows
 from lexboot.review.terms import spellings
 from lexboot.store.lexicons import Lexicon
 from lexboot.store.store import Store
@@ -18,6 +18,7 @@ from lexboot.store.store import Store
 Status = Literal["seed", "learned", "rejected", "other class", "ranked too low", "under a threshold", "never seen"]
 
 LONGER_SHOWN = 5
+HEADS_SHOWN = 8
 
 
 @dataclass
@@ -57,16 +58,17 @@ def explain(
     if term in seen:
         result.frequency, result.doc_frequency = seen[term]["frequency"], seen[term]["doc_frequency"]
         result.forms = choose_forms(seen[term]["spellings"])
-    support = Support(store, lexicon, term, row) if term in tabled and review.family != "features" else None
     if row:
         _describe_member(result, row, lexicon)
-    elif not _describe_barred(result, lexicon):
-        if term in tabled:
-            _describe_candidate(result, store, lexicon, support)
-        else:
-            _describe_absent(result, store, lexicon, term in seen)
-    if support and result.label:
-        result.patterns = support.patterns(result.label, patterns)
+    elif not _describe_barred(result, lexicon) and term not in tabled:
+        _describe_absent(result, store, lexicon, term in seen)
+    # What is left without a reason was a candidate. Each kind of method says why it fell short.
+    if term in tabled and review.family == "window":
+        _by_windows(result, windows(store, lexicon, term), lexicon)
+    elif term in tabled and review.family != "features":
+        _by_patterns(result, Support(store, lexicon, term, row), lexicon, patterns)
+    elif not result.reason:
+        _by_classifier(result, store, lexicon)
     result.examples = Examples(store).find({term: result.forms}, examples)[term]
     result.notes += [_note(decision) for decision in review.log.in_force() if decision.term == term]
     if store.manifest.results[f"tables/{review.family}"].facts != lexicon.provenance["tables"]:
@@ -106,30 +108,61 @@ def _describe_barred(result: Explanation, lexicon: Lexicon) -> bool:
     return bool(result.reason)
 
 
-def _describe_candidate(result: Explanation, store: Store, lexicon: Lexicon, support: Support | None) -> None:
-    result.status = "ranked too low"
-    if support is None:
-        from lexboot.bootstrap.combined.verdicts import verdict
+def _by_classifier(result: Explanation, store: Store, lexicon: Lexicon) -> None:
+    from lexboot.bootstrap.combined.verdicts import verdict
 
-        if not (reason := verdict(store, lexicon, result.term)):
-            result.status = "under a threshold"
-        result.reason = f"It is out. {reason or 'The method never took it for a candidate.'}"
+    reason = verdict(store, lexicon, result.term)
+    result.status = "ranked too low" if reason else "under a threshold"
+    result.reason = f"It is out. {reason or 'The method never took it for a candidate.'}"
+
+
+def _by_windows(result: Explanation, beside: dict[str, list[tuple[str, int]]], lexicon: Lexicon) -> None:
+    totals = {label: sum(count for _, count in heads) for label, heads in beside.items()}
+    label = result.label = result.label or max(totals, key=totals.__getitem__)
+    if totals.get(label):
+        heads = ", ".join(f"{head} ({count:,})" for head, count in beside[label][:HEADS_SHOWN])
+        result.evidence = f"In {totals[label]:,} windows of {label}'s seeds and added words, most of all: {heads}."
+    if result.reason:
         return
-    avglogs, learned = support.avglogs(), lexicon.provenance["learned"]
-    label = result.label = result.label or max(learned, key=lambda name: avglogs.get(name, 0))
+    if not totals.get(label):
+        result.status, result.reason = "ranked too low", f"It is out: it is never the noun beside a seed of {label}."
+        return
+    from lexboot.bootstrap.riloff_shepherd import RARE
+
+    if result.frequency <= RARE:
+        result.status, result.reason = "under a threshold", f"It is out: words seen {RARE} times or fewer are dropped."
+    else:
+        _ranked_too_low(result, lexicon, label, totals[label] / result.frequency)
+
+
+def _by_patterns(result: Explanation, support: Support, lexicon: Lexicon, count: int) -> None:
+    avglogs = support.avglogs()
+    label = result.label = result.label or max(lexicon.provenance["learned"], key=lambda name: avglogs.get(name, 0))
+    result.patterns = support.patterns(label, count)
+    if result.reason:
+        return
     if label not in avglogs:
-        result.reason = f"It is out: none of its {len(support):,} patterns extracts a term of {label}."
+        result.status = "ranked too low"
+        result.reason = f"It is out: none of its patterns ({len(support):,}) extracts a term of {label}."
         return
-    result.reason = f"It is out: it ranked too low for the {learned.get(label, 0):,} places of {label}."
+    rival = max((name for name in avglogs if name != label), key=avglogs.__getitem__, default="")
+    score = avglogs[label] - avglogs.get(rival, 0)
+    is_higher = _ranked_too_low(result, lexicon, label, score)
+    if score < 0:
+        result.reason += f" Its patterns favour {rival}."
+    elif is_higher:
+        result.reason += " Basilisk takes terms only from its best patterns, and had not come to this term's."
+
+
+def _ranked_too_low(result: Explanation, lexicon: Lexicon, label: str, score: float) -> bool:
+    """Returns whether it would outscore the last term all the same."""
     scores = lexicon.rows.filter(pc.field("class") == label)["score"].drop_null()
-    if lexicon.provenance["method"].startswith("basilisk") and len(scores):
-        rival = max((name for name in avglogs if name != label), key=avglogs.__getitem__, default="")
-        result.score, last = avglogs[label] - avglogs.get(rival, 0), scores[-1].as_py()
-        result.reason += f" It would now score {result.score:.3f}, and the last term to join scored {last:.3f}."
-        if result.score < 0:
-            result.reason += f" Its patterns favour {rival}."
-        elif result.score > last:
-            result.reason += " Basilisk takes terms only from its best patterns, and had not come to this term's."
+    result.status, result.score = "ranked too low", score
+    result.reason = f"It is out: it ranked too low for the {len(scores):,} places of {label}."
+    if not len(scores):
+        return False
+    result.reason += f" It would now score {score:.3f}, and the last term in the list scored {scores[-1].as_py():.3f}."
+    return bool(score > scores[-1].as_py())
 
 
 def _describe_absent(result: Explanation, store: Store, lexicon: Lexicon, is_phrase: bool) -> None:

@@ -47,11 +47,13 @@ class Advice:
     text: str
 
 
-def bands(verdicts: Mapping[int, Verdict], length: int) -> list[Band]:
-    """Those in which something is judged, from verdicts by position."""
+def bands(verdicts: Mapping[int, Verdict], length: int, at: int) -> list[Band]:
+    """From verdicts by position. Decisions far beyond the reader's place `at` were made in another order."""
     found: dict[int, Band] = {}
     for position, verdict in sorted(verdicts.items()):
         start = position - position % BAND
+        if start > at and start - BAND not in found:
+            break
         band = found.setdefault(start, Band(start + 1, min(BAND, length - start)))
         band.judged += 1
         band.accepted += verdict == "accept"

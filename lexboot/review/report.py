@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from lexboot.lexicon.evaluate import Score, evaluate
 from lexboot.lexicon.gold import Gold
 from lexboot.review.charts import Chart, chart, short
-from lexboot.review.drift import CORE, Footing
+from lexboot.review.drift import Footing
 from lexboot.review.links import families_with_patterns
 from lexboot.review.pages import render
 from lexboot.store.lexicons import Lexicon
 from lexboot.store.store import Store
 
+CORE = 50  # learned terms that, with the seeds, stand for what a class set out to be
 POINTS = 25  # on a chart by rank
 STRETCHES = 5
 STRETCH_TERMS = 10

@@ -103,6 +103,6 @@ class Review:
         for index, choice in enumerate(choices):
             row, earlier = self.row(choice.term), self.log.latest.get(choice[:2])
             form = row["forms"][0] if row else earlier.form if earlier else self._typed.get(choice.term, choice.term)
-            source = {"family": self.family, "lexicon": f"{self.lexicon.name}@{self.lexicon.version}"}
+            source: dict[str, Any] = {"family": self.family, "lexicon": f"{self.lexicon.name}@{self.lexicon.version}"}
             decisions.append(Decision(**choice._asdict(), **source, form=form, time=now + index * TICK))
         self.log.add(decisions)

@@ -59,7 +59,7 @@ class Viewer:
         rows = self.rows(cursor, first, BAND)
         for row in rows:
             _, _, row["verdict"], row["to"] = review.choice(cursor.label, row["term"])
-        judged = bands(verdicts, length) if cursor.listing != "decided" else []
+        judged = bands(verdicts, length, at) if cursor.listing != "decided" else []
         return {
             "lexicon": {"name": review.lexicon.name, "version": review.lexicon.version},
             "classes": review.classes,

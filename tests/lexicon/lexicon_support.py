@@ -8,6 +8,8 @@ from typer.testing import CliRunner
 from lexboot.store.lexicons import SCHEMA, write_lexicon
 from lexboot.store.store import Store
 
+AWKWARD = ["-CH3", "=O", "a<b & c>d", 'the "x" \\ y', "α/β 50%", "1,3-dioxolane", "</script><!--<b>"]
+
 
 def lexicon_rows(seeds=1, **classes):
     """Each term is a string or a list of forms. The first `seeds` of a class are its seeds."""

@@ -11,9 +11,8 @@ from lexboot.cli.export import app
 from lexboot.errors import LexbootError
 from lexboot.lexicon.sheets import read_sheet
 from lexboot.location import Location
-from tests.lexicon.lexicon_support import lexicon_rows, run, store_with
+from tests.lexicon.lexicon_support import AWKWARD, lexicon_rows, run, store_with
 
-AWKWARD = ["-CH3", "=O", "a<b & c>d", 'the "x" \\ y', "α/β 50%", "1,3-dioxolane"]
 TERMS = ["acetic acid", "NO", *AWKWARD, "gout"]
 ROWS = lexicon_rows(substance=[["acetic acid", "acetic acids"], "NO", *AWKWARD], disease=["gout"]).drop_columns(
     "pattern_id"

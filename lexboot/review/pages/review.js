@@ -36,7 +36,8 @@ function step(action) {
   });
 }
 
-const decide = (verdict, to) => step(() => current() && { do: "decide", term: current().term, verdict, to });
+const deciding = (verdict, to) => current() && { do: "decide", term: current().term, verdict, to };
+const decide = (verdict, to) => step(() => deciding(verdict, to));
 const go = (place) => step(() => ({ do: "go", cursor: { ...view.cursor, at: place(view.cursor.at) } }));
 const show = (change) => step(() => ({ do: "open", cursor: { ...view.cursor, ...change() } }));
 const undo = () => step(() => ({ do: "undo" }));
@@ -104,7 +105,7 @@ function facts(row) {
     row.rank === null ? "not in this version" : row.rank ? `rank ${number(row.rank)}` : "seed",
     row.rank && (row.confidence !== null ? `confidence ${row.confidence.toFixed(2)}` : `score ${row.score?.toFixed(2)}`),
     row.frequency && `frequency ${number(row.frequency)}`,
-    others.length && `written ${others.join(", ")}`,
+    others.length && `also written ${others.join(", ")}`,
   ].filter(Boolean);
 }
 
@@ -173,7 +174,7 @@ const PRESSES = {
   c: () => show(() => ({ label: after(view.classes, view.cursor.label) })),
   o: () => show(() => ({ listing: after(Object.keys(LISTINGS), view.cursor.listing) })),
   "/": () => $("find").select(),
-  "1 2 3 4 5 6 7 8 9": (key) => view.targets[key - 1] && decide("move", view.targets[key - 1]),
+  "1 2 3 4 5 6 7 8 9": (key) => step(() => view.targets[key - 1] && deciding("move", view.targets[key - 1])),
 };
 
 document.addEventListener("keydown", (event) => {
