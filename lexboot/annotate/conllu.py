@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from lexboot.annotate.tokeniser import Segments
 from lexboot.annotate.tokens import TAGS
 from lexboot.errors import LexbootError
+from lexboot.text import decode
 
 TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
 _NOT_A_WORD = re.compile(r"#|\d+[-.]\d+\t")  # a comment, a multiword token or an empty node
@@ -31,9 +32,7 @@ Sentence = list[Word]
 def _lines(path: Path) -> list[str]:
     try:
         with pa.input_stream(path) as stream:
-            return re.split(r"\r\n?|\n", stream.read().decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise LexbootError(f"{path} is not UTF-8, as CoNLL-U must be. Save it as UTF-8.") from error
+            return re.split(r"\r\n?|\n", decode(stream.read()))
     except OSError as error:
         raise LexbootError(f"{path} cannot be read: {error}") from error
 
@@ -92,7 +91,7 @@ def relabelled(path: Path, labels: Iterable[tuple[str, str]]) -> str:
 @contextmanager
 def writing(path: Path) -> Iterator[pa.NativeFile]:
     """A stream, compressed as the name implies, that replaces the file only when it is complete."""
-    if path.is_dir() or not path.parent.is_dir():
+    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
         raise LexbootError(f"{path} cannot be written. Name a file in a folder that exists.")
     draft = path.with_name(f".{uuid.uuid4().hex}-{path.name}")
     try:

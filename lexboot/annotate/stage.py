@@ -13,13 +13,14 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from lexboot.annotate import packing
 from lexboot.annotate.annotator import Annotator
+from lexboot.errors import LexbootError
 from lexboot.job import Job
 from lexboot.settings import AnnotateSettings
 from lexboot.spark.session import is_local
 from lexboot.store.delta import Delta, rows_for
 
 SCHEMA = pa.schema([("batch", pa.int64()), ("text_id", pa.int64()), *packing.SCHEMA])
-COMMIT_BYTES_PER_CORE = 1 << 30  # of text: what a killed job loses at most
+COMMIT_BYTES_PER_CORE = {"fast": 1 << 30, "stanza": 1 << 25}  # of text: about what a killed job loses
 
 
 def annotate(job: Job, settings: AnnotateSettings, annotator: str) -> dict[str, Any]:
@@ -31,10 +32,12 @@ def annotate(job: Job, settings: AnnotateSettings, annotator: str) -> dict[str, 
     pending = pending.persist()
     count, size = pending.agg(F.count("*"), F.sum("bytes")).collect()[0]
     if count:
-        tag = functools.partial(_tag, settings.tagger, _ship(job, settings.model))
-        commits = size // (COMMIT_BYTES_PER_CORE * job.spark.sparkContext.defaultParallelism) + 1
+        tag = functools.partial(_tag, settings.tagger, _ship(job, settings.model), annotator)
+        commits = size // (COMMIT_BYTES_PER_CORE[settings.tagger] * job.spark.sparkContext.defaultParallelism) + 1
         for commit in range(commits):
-            _, texts = rows_for(documents, pending.filter(F.pmod(F.hash("batch"), F.lit(commits)) == commit), "text_id")
+            due, texts = rows_for(documents, pending.filter(F.pmod(F.hash("batch"), commits) == commit), "text_id")
+            if not due:
+                continue
             rows = texts.select("batch", "text_id", "text").mapInArrow(tag, from_arrow_schema(SCHEMA))
             sentences.write(rows.withColumn("annotator", F.lit(annotator)))
     pending.unpersist()
@@ -53,16 +56,26 @@ def _ship(job: Job, model: Path | None) -> Path | None:
     if model is not None and model.is_file() and not is_local(job.spark.sparkContext):
         job.spark.sparkContext.addFile(model.absolute().as_uri())
         return Path(model.name)
-    return model
+    return model and model.absolute()
 
 
 @functools.lru_cache(maxsize=1)
-def _annotator(tagger: str, model: Path | None) -> Annotator:
-    """Loaded once per Python worker."""
-    return Annotator(tagger, model if model is None or model.exists() else Path(SparkFiles.get(str(model))))
+def _annotator(tagger: str, model: Path | None, fingerprint: str) -> Annotator:
+    """Loaded once per Python worker, from the driver's path or else from what came with the job."""
+    if model and not (model.is_absolute() and model.exists()):
+        model = Path(SparkFiles.get(model.name))
+    annotator = Annotator(tagger, model)
+    if annotator.fingerprint != fingerprint:
+        raise LexbootError(
+            f"An executor has the tagger {annotator.fingerprint}, the driver {fingerprint}. "
+            "Give both the same lexboot and the same models."
+        )
+    return annotator
 
 
-def _tag(tagger: str, model: Path | None, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _tag(
+    tagger: str, model: Path | None, fingerprint: str, batches: Iterator[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
     for batch in batches:
-        packed = packing.pack(_annotator(tagger, model).tokens(batch["text"]))
+        packed = packing.pack(_annotator(tagger, model, fingerprint).tokens(batch["text"]))
         yield pa.record_batch([batch["batch"], batch["text_id"], *packed.columns], schema=SCHEMA)
