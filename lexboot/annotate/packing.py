@@ -40,8 +40,8 @@ def pack(tokens: Tokens) -> pa.RecordBatch:
             np.diff(bounds),
             np.diff(np.searchsorted(tokens.sentence_bounds, bounds)),
             *(pc.binary_join(pa.ListArray.from_arrays(offsets, getattr(tokens, n).take(used)), " ") for n in STRINGS),
-            _blobs(tokens.tags[used], used_bounds),
-            *(_blobs(values, bounds) for values in (entries, gaps, marks)),
+            blobs(tokens.tags[used], used_bounds),
+            *(blobs(values, bounds) for values in (entries, gaps, marks)),
         ],
         schema=SCHEMA,
     )
@@ -82,7 +82,7 @@ def unpack(rows: pa.RecordBatch) -> Tokens:
     )
 
 
-def _blobs(values: NDArray, bounds: NDArray[np.int64]) -> pa.Array:
+def blobs(values: NDArray, bounds: NDArray[np.int64]) -> pa.Array:
     offsets = (bounds * values.itemsize).astype(np.int32)
     return pa.Array.from_buffers(pa.binary(), len(bounds) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(values)])
 

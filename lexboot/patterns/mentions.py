@@ -54,8 +54,8 @@ class Mentions:
         """
         texts = np.searchsorted(self.tokens.text_bounds, self.first, "right") - 1
         forms = self.forms.indices.to_numpy().astype(np.int64)
-        rows, first, last = _groups(forms * len(self.terms.dictionary) + self.numbers)
-        _, first_in_text, _ = _groups(texts * len(self.terms.dictionary) + self.numbers)
+        rows, first, last = groups(forms * len(self.terms.dictionary) + self.numbers)
+        _, first_in_text, _ = groups(texts * len(self.terms.dictionary) + self.numbers)
         return pa.table(
             {
                 "key": self.terms.take(first).dictionary_decode(),
@@ -68,7 +68,7 @@ class Mentions:
         )
 
 
-def _groups(keys: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
+def groups(keys: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
     """Number equal keys alike, and find the first and the last place of each, without sorting."""
     encoded = pa.array(keys).dictionary_encode()
     numbers, places = encoded.indices.to_numpy(), np.arange(len(keys))
