@@ -55,7 +55,7 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
     return work(), time.process_time() - start
 
 
-def measure(data: Path) -> dict[str, float]:
+def measure(data: Path, scratch: Path | None = None) -> dict[str, float]:
     """CPU seconds. Both tokenise, match in any letter case and give character offsets."""
     corpus = descriptions(data)
     terms = sample_terms(corpus)

@@ -143,7 +143,7 @@ def _by_patterns(result: Explanation, support: Support, lexicon: Lexicon, count:
         return
     if label not in avglogs:
         result.status = "ranked too low"
-        result.reason = f"It is out: none of its patterns ({len(support):,}) extracts a term of {label}."
+        result.reason = f"It is out: no pattern extracts both it and a term of {label}."
         return
     rival = max((name for name in avglogs if name != label), key=avglogs.__getitem__, default="")
     score = avglogs[label] - avglogs.get(rival, 0)

@@ -82,15 +82,14 @@ class Support:
 
 def windows(store: Store, lexicon: Lexicon, term: str) -> dict[str, list[tuple[str, int]]]:
     """For Riloff and Shepherd's method: by class, the seeds and added words that a word is beside, with counts."""
+    from lexboot.bootstrap.riloff_shepherd import ITERATIONS
     from lexboot.patterns.window_nouns import PREFIX
 
     pairs = store.table("window/cooccurrences", ["pattern_id", "count"], pc.field("term_id").isin(links.ids_of([term])))
     counts, found = dict(zip(*pairs.to_pydict().values(), strict=True)), {}
     for label in lexicon.provenance["learned"]:
         rows = lexicon.rows.filter(pc.field("class") == label)
-        heads = rows.filter(pc.field("is_seed") | (pc.field("iteration") < pc.max(rows["iteration"])))[
-            "term"
-        ].to_pylist()
+        heads = rows.filter(pc.field("is_seed") | (pc.field("iteration") < ITERATIONS - 1))["term"].to_pylist()
         ids = links.ids_of([PREFIX + head for head in heads]).to_pylist()
         beside = [(head, counts[id_]) for head, id_ in zip(heads, ids, strict=True) if id_ in counts]
         found[label] = sorted(beside, key=lambda pair: -pair[1])

@@ -4,7 +4,6 @@ import duckdb
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from deltalake import DeltaTable
 from typer.testing import CliRunner
 
 from lexboot import LexbootError, Matcher, Store, api, read_lexicon, tag_store
@@ -12,6 +11,7 @@ from lexboot.cli.tag import app
 from lexboot.errors import DamagedInputError
 from lexboot.lexicon.sheets import read_sheet
 from lexboot.location import Location
+from lexboot.review.texts import delta_files
 from lexboot.store.lexicons import write_lexicon
 from tests.lexicon.lexicon_support import lexicon_rows, run, store_with
 
@@ -80,7 +80,7 @@ def test_a_scheduled_job_keeps_to_its_lexicon_and_tags_only_what_is_new(demo_cop
         return duckdb.sql(sql.replace("@", f"{demo_copy}/tables/mentions-c/")).fetchall()
 
     def agrees_with_look_up(version):
-        texts = DeltaTable(demo_copy / "delta/documents").to_pyarrow_table()
+        texts = delta_files(Store(demo_copy), "documents").to_table()
         found = Matcher(read_lexicon(Store(demo_copy), "c", version).rows).find(texts["text"])
         found = found.set_column(0, "doc_id", texts["doc_id"].take(found["text_index"]))
         return sorted(query("FROM '@mentions/*.parquet'")) == sorted(tuple(r.values()) for r in found.to_pylist())

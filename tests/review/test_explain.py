@@ -33,7 +33,7 @@ def test_a_learned_term(store):
         ("ethanol", None, "seed", "seed of substance"),
         ("gout", "substance", "other class", "It is in disease"),
         ("toluene", None, "ranked too low", "would now score 1.000, and the last term in the list scored 1.585"),
-        ("piston", "disease", "ranked too low", "extracts a term of disease"),
+        ("piston", "disease", "ranked too low", "both it and a term of disease"),
         ("motor", None, "under a threshold", "in no coordination pattern"),
         ("nitrate", None, "never seen", "part of: sodium nitrate"),
         ("methanl", None, "never seen", "Nearest in spelling: methanol"),
