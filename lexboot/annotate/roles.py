@@ -37,11 +37,11 @@ _FILLERS = """said other such suitable various preferred preferable exemplary il
     optional non-limiting nonlimiting possible given only alternative claimed disclosed described resulting
     resultant predetermined entire sole aforedescribed previous subsequent prior relevant sufficient necessary
     important available existing remaining obtained selected specified proposed identified illustrated appended
-    accompanying inventive actual distinct"""
+    accompanying inventive actual distinct mentioned required"""
 _FUNCTION_WORDS = """wherein whereby whereas thereof therein thereto thereby therefrom thereon therewith
     therebetween therethrough thereafter herein hereinafter hereby hereof via versus vs et al etc eg ie like
     including comprising comprises comprise containing having using consisting according regarding being
-    e.g i.e vitro vivo situ silico novo libitum per none fig figs example today yesterday tomorrow tonight"""
+    e.g i.e vitro vivo situ silico novo libitum inter alia per none fig figs example today yesterday tomorrow tonight"""
 _NEVER_NOUNS = "the all any some each both this that these those of to on at by as an it no not An It No"
 _AUXILIARIES = "is are was were be been has have had"
 _UNITS = """g l m s h d n k v w a c f j u x b p mm nm um μm cm km pm mg kg hr hrs min mins sec secs ms ns mol mole moles
@@ -110,7 +110,7 @@ def roles_of(
         (UNIT, _among(folded, _UNITS + " c. f.")),
         (CLASSIFIER, _among(folded, _CLASSIFIERS)),
         (POINTER, _among(spellings, _POINTERS)),
-        (CAPITALISED, matches(words, r"^\p{Lu}.*\p{Ll}")),
+        (CAPITALISED, matches(words, r"(^|-)\p{Lu}.*\p{Ll}")),
         (
             NOUN_LIKE,
             ~matches(folded, r"(ous|ia?c|ute|ere|ble|ive|ary|ory|ed|[lae]r|[^n]al|nal|ful|less|like|free|[ae]nt|ly)$"),
