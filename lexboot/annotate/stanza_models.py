@@ -29,15 +29,15 @@ def _package(folder: Path) -> str:
     return file.read_text("utf-8").strip() if file.exists() else "default"
 
 
-def fingerprint(folder: Path) -> str:
-    """Of the weights, wherever the folder is. It does not need PyTorch."""
+def fingerprint(folder: Path, rules: str) -> str:
+    """Of the weights, wherever the folder is, and of the rules for using them. It does not need PyTorch."""
     files = [file for kind in _KINDS for file in sorted((folder / "en" / kind).glob("*.pt"))]
     if not (folder / "resources.json").is_file() or not {"pos", "lemma"} <= {file.parent.name for file in files}:
         raise LexbootError(
             f"{folder} is no folder of Stanza's English models. Make one with `lexboot stanza download`, "
             "and name it with --model."
         )
-    digest = xxhash.xxh3_64(_package(folder).encode())
+    digest = xxhash.xxh3_64((rules + _package(folder)).encode())
     for file in files:
         with file.open("rb") as stream:
             while block := stream.read(1 << 20):

@@ -48,7 +48,7 @@ class StanzaTagger:
     def __init__(self, model: Path | None = None) -> None:
         stanza_models.require_stanza()
         self._folder = model or stanza_models.default_folder()
-        self.fingerprint = stanza_models.fingerprint(self._folder)
+        self.fingerprint = stanza_models.fingerprint(self._folder, Path(__file__).read_text("utf-8"))
 
     @cached_property
     def _pipeline(self) -> Any:
