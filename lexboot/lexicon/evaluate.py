@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 LADDER = [step * 10**power for power in range(2, 7) for step in (1, 2, 5)]
 TRIALS = 10_000
-SWAPS_AT_ONCE = 1 << 20
+DRAWS_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,10 +136,14 @@ def p_value(first: Counts, second: Counts, trials: int = TRIALS, seed: int = 0) 
     """
     a, b = (np.column_stack([2 * c.right, c.tagged + c.wanted]).astype(float) for c in (first, second))
     moves = (b - a)[(a != b).any(axis=1)]
+    # A random byte swaps eight documents at once, through a table of what each of its 256 values moves.
+    eights = np.pad(moves, ((0, -len(moves) % 8), (0, 0))).reshape(-1, 8, 2)
+    table = (np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1) @ eights).reshape(-1, 2)
     observed = abs(first.f1 - second.f1) - 1e-12  # a tie counts, whatever the rounding
-    generator, step, as_large = np.random.default_rng(seed), SWAPS_AT_ONCE // (len(moves) + 1) + 1, 0
+    generator, step, as_large = np.random.default_rng(seed), DRAWS_AT_ONCE // (len(eights) + 1) + 1, 0
     for done in range(0, trials, step):
-        moved = generator.integers(2, size=(min(step, trials - done), len(moves)), dtype=bool) @ moves
+        draws = generator.integers(256, size=(len(eights), min(step, trials - done)), dtype=np.uint8)
+        moved = table.take(draws + 256 * np.arange(len(eights))[:, None], axis=0).sum(axis=0)
         one, other = (t[:, 0] / np.maximum(t[:, 1], 1) for t in (a.sum(axis=0) + moved, b.sum(axis=0) - moved))
         as_large += int((abs(one - other) >= observed).sum())
     return (as_large + 1) / (trials + 1)

@@ -30,8 +30,7 @@ class Footing:
         patterns = pairs["pattern_id"].combine_chunks().dictionary_encode()
         self._pattern_ids, self._pattern = patterns.dictionary, patterns.indices.to_numpy()
         self._term = pc.index_in(pairs["term_id"], self._ids.dictionary).to_numpy()
-        everywhere = links.pairs(store, family, "pattern_id", self._pattern_ids)["pattern_id"]
-        self._sizes = np.bincount(pc.index_in(everywhere, self._pattern_ids).to_numpy())
+        self._sizes = links.pair_counts(store, family, "pattern_id", self._pattern_ids)
 
     def _pairs_of(self, rows: NDArray[np.bool_]) -> NDArray[np.bool_]:
         chosen = np.zeros(len(self._ids.dictionary), bool)

@@ -92,7 +92,9 @@ def _describe_member(result: Explanation, row: dict[str, Any], lexicon: Lexicon)
         shown = {"score": ".3f", "confidence": ".2f", "iteration": ","}
         figures += [f"{name} {row[name]:{style}}" for name, style in shown.items() if row[name] is not None]
         result.status, result.reason = "learned", f"It is in {label}: {', '.join(figures)}."
-    if asked not in (None, label):
+    if result.term in lexicon.provenance["rejected"].get(asked, []):
+        result.status, result.reason = "rejected", f"A review rejected it from {asked}. {result.reason}"
+    elif asked not in (None, label):
         result.status, result.reason = "other class", f"It is not in {asked}: another class took it. {result.reason}"
 
 

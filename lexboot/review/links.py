@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lexboot.names import FAMILY_OF, Family
 from lexboot.patterns.mentions import content_ids
@@ -22,6 +24,12 @@ def ids_of(terms: Iterable[str] | pa.ChunkedArray) -> pa.Int64Array:
 def pairs(store: Store, family: Family, key: str, ids: Any) -> pa.Table:
     """The (pattern_id, term_id) pairs in which `key` is one of these."""
     return store.table(f"{family}/cooccurrences", ["pattern_id", "term_id"], pc.field(key).isin(ids))
+
+
+def pair_counts(store: Store, family: Family, key: str, ids: pa.Int64Array) -> NDArray[np.int64]:
+    """For each pattern its distinct terms, or for each term its patterns."""
+    found = store.table(f"{family}/cooccurrences", [key], pc.field(key).isin(ids))[key]
+    return np.bincount(pc.index_in(found, ids).to_numpy(), minlength=len(ids))
 
 
 def around(store: Store, family: Family, term_ids: pa.Int64Array) -> pa.Table:

@@ -101,6 +101,8 @@ def _choice(review: Review, ids: _Ids, cells: dict[str, str]) -> Choice | None:
             f"The id is that of {term!r}, not of {typed!r}. Were the columns sorted apart? "
             "To decide on another term, delete the id."
         )
+    if not term and re.search(r"[?\ufffd]|^#", typed) and not review.row(typed):
+        raise LexbootError(f"Saving has damaged the term {typed!r}. Keep the id column, or save as .xlsx.")
     term = term or review.term_for(label, typed)
     target = re.sub(r"^(move(d)?( to)?\b|->|→|>)\s*:?\s*", "", answer)
     if moved:

@@ -64,8 +64,7 @@ def _by_shared_patterns(store: Store, family: Family, given: pa.Int64Array, coun
     pairs = links.around(store, family, given)
     patterns, terms = (pairs[name].combine_chunks().dictionary_encode() for name in ("pattern_id", "term_id"))
     pattern, term = patterns.indices.to_numpy(), terms.indices.to_numpy()
-    everywhere = links.pairs(store, family, "term_id", terms.dictionary)["term_id"]
-    norms = np.sqrt(np.bincount(pc.index_in(everywhere, terms.dictionary).to_numpy()) + SMOOTHING)
+    norms = np.sqrt(links.pair_counts(store, family, "term_id", terms.dictionary) + SMOOTHING)
     is_given = np.isin(terms.dictionary, given)
     weights = np.bincount(pattern, (is_given / norms)[term]) / np.log2(np.bincount(pattern).clip(2))
     scores = np.where(is_given, 0, np.bincount(term, weights[pattern]) / norms / len(given)).round(12)

@@ -66,6 +66,8 @@ def test_however_excel_saved_it(store, rows, encoding, delimiter):
 
 
 def test_without_ids_the_terms_serve(store, rows):
+    with pytest.raises(LexbootError, match="Saving has damaged the term"):
+        bring_back(store, [row[:3] for row in rows], "cp1252")
     bring_back(store, [row[:3] for row in rows] + [["y", "Sodium Nitrates", "Substance"]])
     assert saved(store) == EXPECTED | {("substance", "sodium nitrate"): "accept"}
 
