@@ -35,7 +35,7 @@ def build(folder: Path, patterns: int) -> Store:
     store, versions = Store(folder, create=True), {"corpus_version": "synthetic", "annotator": "none"}
     with store.writing():
         for name in ("delta/documents", "delta/sentences"):
-            store.record(name, Result(key="synthetic", facts=versions | {"documents": 1, "settings": {}}))
+            store.record(name, Result(key="synthetic", facts=versions | {"documents": 1, "bytes": 1, "settings": {}}))
         with store.publishing("tables/coordination", "synthetic") as (tables, facts):
             facts.update(_write_tables(Path(tables.path), patterns) | versions)
     return store

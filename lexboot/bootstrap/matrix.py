@@ -1,13 +1,15 @@
 """A family's table as a sparse matrix in memory, read without Spark."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -18,7 +20,7 @@ def bytes_needed(facts: dict[str, Any], classes: int = 1) -> int:
     """The peak, from the counts that the store keeps for a family: loading, then each class's state."""
     pairs, patterns, terms = facts["cooccurrences"], facts["patterns"], facts["terms"]
     fixed = (200 + 16 * classes) << 20  # Numba, and arrays rounded up to huge pages
-    return int(fixed + 24 * pairs + (56 + 24 * classes) * patterns + (110 + 24 * classes) * terms)
+    return int(fixed + 24 * pairs + (56 + 24 * classes) * patterns + (102 + 32 * classes) * terms)
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,11 @@ class Matrix:
         term_ids = terms["term_id"].take(order).to_numpy()
         pattern_ids = np.sort(store.table(f"{family}/patterns", ["pattern_id"])["pattern_id"].to_numpy())
         del terms, order
-        pairs = store.dataset(f"{family}/cooccurrences")
-        rows, columns = np.empty((2, pairs.count_rows()), np.int32)
+        pa.default_memory_pool().release_unused()
+        rows, columns = np.empty((2, store.dataset(f"{family}/cooccurrences").count_rows()), np.int32)
         values = np.ones(len(rows), np.int64 if with_counts else bool)
         pattern_index, term_index, done = pd.Index(pattern_ids), pd.Index(term_ids), 0
-        for batch in pairs.to_batches(batch_readahead=2, fragment_readahead=1):
+        for batch in _batches(store, f"{family}/cooccurrences", ["pattern_id", "term_id", "count"][: 2 + with_counts]):
             part = slice(done, done := done + len(batch))
             rows[part] = pattern_index.get_indexer(batch["pattern_id"].to_numpy())
             columns[part] = term_index.get_indexer(batch["term_id"].to_numpy())
@@ -56,3 +58,10 @@ class Matrix:
     def numbers(self, term_ids: Sequence[int]) -> NDArray[np.int64]:
         """The columns of those of these terms that the table has."""
         return np.flatnonzero(np.isin(self.term_ids, np.array(term_ids, np.int64)))
+
+
+def _batches(store: Store, table: str, columns: list[str]) -> Iterator[pa.RecordBatch]:
+    """A dataset's scanner would read far ahead of the caller, and raise the peak of memory."""
+    for part in store.parts(table):
+        with pq.ParquetFile(part, filesystem=store.root.filesystem, pre_buffer=False) as file:
+            yield from file.iter_batches(columns=columns)

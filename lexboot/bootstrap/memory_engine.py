@@ -30,7 +30,7 @@ class Run:
         self.matrix, self.start, self.iteration = matrix, start, start.iteration
         self.state = state = memory_steps.State(
             pattern_bounds=by_pattern.indptr.astype(np.int64),
-            pattern_terms=by_pattern.indices.astype(np.int32, copy=False),
+            pattern_terms=by_pattern.indices.astype(np.int32, copy=False).view(np.uint32),  # no test for a minus
             term_bounds=by_term.indptr.astype(np.int64),
             term_patterns=by_term.indices.astype(np.int32, copy=False),
             sizes=sizes.astype(np.int32, copy=False),
@@ -38,13 +38,15 @@ class Run:
             closed=np.zeros((classes, terms), bool),
             known=np.zeros((classes, patterns), np.int32),
             pending=np.zeros(patterns, np.int32),
-            log_sum=np.zeros((classes, terms), np.int64),
+            limit=np.full((classes, terms), memory_steps.UNLIMITED),
+            room=np.full((classes, terms), memory_steps.UNLIMITED),
             support=np.zeros((classes, terms), np.int32),
             waiting=forest(classes, patterns),
             pool=forest(classes, patterns),
             pool_sizes=np.zeros(classes, np.int64),
             entered=np.zeros((classes, patterns), np.int32),
             candidates=forest(classes, terms),
+            bars=np.zeros(classes, np.int64),
             stale=np.zeros(terms, bool),
             stale_terms=np.zeros(terms, np.int32),
             stale_count=np.zeros(1, np.int64),

@@ -1,6 +1,9 @@
 """The steps of a Basilisk iteration, compiled. Each touches only what has changed since the last iteration.
 
 Patterns are numbered by pattern_id and terms in tie-break order, so a tie always goes to the smaller number.
+
+One new term can raise the sums of most others, and few of those are near the top. So a candidate is ranked by a
+ceiling on its score, and is scored again only when its sum passes what the ceiling allows or the ceiling comes first.
 """
 
 from typing import NamedTuple
@@ -11,6 +14,8 @@ from numpy.typing import NDArray
 
 from lexboot.bootstrap import scores
 from lexboot.bootstrap.tournament import ABSENT, highest, key_of, put, winner
+
+UNLIMITED = 1 << 62
 
 rlogf, avglog = njit(scores.rlogf, inline="always"), njit(scores.avglog, inline="always")
 
@@ -27,13 +32,15 @@ class State(NamedTuple):
     closed: NDArray  # terms that a class may not take
     known: NDArray  # F, by pattern
     pending: NDArray  # what F is about to gain
-    log_sum: NDArray  # of L(F + 1), by term
+    limit: NDArray  # by term, the highest sum of L(F + 1) that its ceiling allows
+    room: NDArray  # the limit less the sum, so that a gain reads and writes one number
     support: NDArray  # how many pool patterns extract a term
     waiting: NDArray  # a tournament of the live patterns outside the pool
     pool: NDArray  # a tournament for the pool's worst pattern: keys negated, patterns reversed
     pool_sizes: NDArray
     entered: NDArray  # by pattern, the pool's limit when the pattern first came in, or 0
-    candidates: NDArray  # a tournament of terms by score
+    candidates: NDArray  # a tournament of terms by ceiling
+    bars: NDArray  # the score of the last pick
     stale: NDArray  # terms whose scores must be worked out again, as flags and as a stack
     stale_terms: NDArray
     stale_count: NDArray
@@ -80,7 +87,8 @@ def _support(state: State, label: int, pattern: int, change: int) -> None:
     state.pool_sizes[label] += change
     for term in state.pattern_terms[state.pattern_bounds[pattern] : state.pattern_bounds[pattern + 1]]:
         support[term] += change
-        _mark(stale, stale_terms, stale_count, term)
+        if support[term] == (change > 0):
+            _mark(stale, stale_terms, stale_count, term)
 
 
 @njit(cache=True, inline="always")
@@ -92,26 +100,43 @@ def _mark(stale: NDArray, stale_terms: NDArray, stale_count: NDArray, term: int)
 
 @njit(cache=True)
 def _rescore(state: State) -> None:
-    log_sum, support, closed, bounds = state.log_sum, state.support, state.closed, state.term_bounds
-    candidates, stale, classes = state.candidates, state.stale, len(state.pool_sizes)
+    """Give each stale candidate a ceiling half-way from its score to that of the last pick."""
+    limit, room, support, closed, bars = state.limit, state.room, state.support, state.closed, state.bars
+    candidates, stale, bounds = state.candidates, state.stale, state.term_bounds
     for term in state.stale_terms[: state.stale_count[0]]:
         stale[term] = False
-        for label in range(classes):
-            score = ABSENT
+        for label in range(len(bars)):
             if support[label, term] and not closed[label, term]:
-                rival, patterns = 0, bounds[term + 1] - bounds[term]
-                for other in range(classes):
-                    if other != label:
-                        rival = max(rival, log_sum[other, term])
-                score = avglog(log_sum[label, term], patterns) - avglog(rival, patterns)
-            if score != key_of(candidates, label, term):
-                put(candidates, label, term, score)
+                ceiling = _cap(limit, room, label, term, bounds[term + 1] - bounds[term], bars[label])
+            else:
+                ceiling = ABSENT
+                _set_limit(limit, room, label, term, UNLIMITED)
+            put(candidates, label, term, ceiling)
     state.stale_count[0] = 0
 
 
 @njit(cache=True)
+def _cap(limit: NDArray, room: NDArray, label: int, term: int, patterns: int, bar: int) -> int:
+    """A new ceiling, which is the score itself if that reaches `bar`. A rival's gains can only lower the score."""
+    rival = 0
+    for other in range(len(limit)):
+        if other != label:
+            rival = max(rival, avglog(limit[other, term] - room[other, term], patterns))
+    score = avglog(limit[label, term] - room[label, term], patterns) - rival
+    ceiling = (score + max(score, bar)) // 2
+    _set_limit(limit, room, label, term, (ceiling + rival + 1) * patterns - 1)
+    return ceiling
+
+
+@njit(cache=True, inline="always")
+def _set_limit(limit: NDArray, room: NDArray, label: int, term: int, value: int) -> None:
+    room[label, term] += value - limit[label, term]
+    limit[label, term] = value
+
+
+@njit(cache=True)
 def _choose(state: State, picks: NDArray) -> NDArray:
-    candidates, counts = state.candidates, np.zeros(len(picks), np.int64)
+    candidates, bounds, counts = state.candidates, state.term_bounds, np.zeros(len(picks), np.int64)
     while True:
         label, term, score = -1, 0, ABSENT
         for other in range(len(picks)):
@@ -122,11 +147,15 @@ def _choose(state: State, picks: NDArray) -> NDArray:
                     label, term, score = other, best, key
         if label < 0:
             return counts
+        exact = _cap(state.limit, state.room, label, term, bounds[term + 1] - bounds[term], ABSENT)
+        if exact < score:
+            put(candidates, label, term, exact)
+            continue
         for other in range(len(picks)):
             put(candidates, other, term, ABSENT)
         pick = picks[label, counts[label]]
         pick[0], pick[1], pick[2] = term, score, _best_pattern(state, label, term)
-        counts[label] += 1
+        counts[label], state.bars[label] = counts[label] + 1, score
 
 
 @njit(cache=True)
@@ -154,7 +183,7 @@ def _learn(state: State, label: int, terms: NDArray) -> None:
 @njit(cache=True)
 def settle(state: State, label: int, patterns: NDArray) -> None:
     """Add what is pending to the F of these patterns, and pass it on to their ranks and their terms."""
-    known, log_sum, log, pending = state.known[label], state.log_sum[label], state.log, state.pending
+    known, room, log, pending = state.known[label], state.room[label], state.log, state.pending
     bounds, members, pool, waiting = state.pattern_bounds, state.pattern_terms, state.pool, state.waiting
     stale, stale_terms, stale_count, last = state.stale, state.stale_terms, state.stale_count, len(pending) - 1
     for pattern in patterns:
@@ -164,8 +193,9 @@ def settle(state: State, label: int, patterns: NDArray) -> None:
         gain = log[hits + 1] - log[known[pattern] + 1]
         known[pattern], pending[pattern] = hits, 0
         for member in members[bounds[pattern] : bounds[pattern + 1]]:
-            log_sum[member] += gain
-            _mark(stale, stale_terms, stale_count, member)
+            room[member] -= gain
+            if room[member] < 0:
+                _mark(stale, stale_terms, stale_count, member)
         key = rlogf(hits, log[hits], size) << 32 | hits  # ties go to the larger F
         if key_of(pool, label, last - pattern) == ABSENT:
             put(waiting, label, pattern, key if hits < size else ABSENT)

@@ -81,7 +81,7 @@ class Table:
         store, versions = Store(folder, create=True), {"corpus_version": "1", "annotator": "test"}
         with store.writing():
             for name in ("delta/documents", "delta/sentences"):
-                store.record(name, Result(key="1", facts=versions | {"documents": 1, "settings": {}}))
+                store.record(name, Result(key="1", facts=versions | {"documents": 1, "bytes": 1, "settings": {}}))
             with store.publishing("tables/phrases", "1") as (place, _):
                 write_parquet(term_table(self.terms | Table.of({0: unused}).terms), place / "0.parquet")
             with store.publishing("tables/coordination", "1") as (place, facts):

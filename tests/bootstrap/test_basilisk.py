@@ -7,7 +7,8 @@ from math import log2
 
 import pytest
 
-from lexboot import machine, stages
+from lexboot import machine
+from lexboot.bootstrap import stage
 from lexboot.bootstrap.basilisk import Start
 from lexboot.bootstrap.checkpoint import Checkpoint
 from lexboot.bootstrap.seeds import Seeds
@@ -87,7 +88,7 @@ def test_a_rejected_term_brings_no_others(store):
     job = Job("bootstrap", store, settings)
     typed = {term: term for terms in SEEDS.values() for term in terms}
     with job.writing():
-        stages.bootstrap(job, Seeds(dict(sorted(SEEDS.items())), typed, [], {"metal": ["tin"]}), "c")
+        stage.bootstrap(job, Seeds(dict(sorted(SEEDS.items())), typed, [], {"metal": ["tin"]}), "c", "key")
     rows = read_lexicon(job.store, "c").rows.to_pylist()
     assert learned(rows) == {"disease": ["rash", "cough"], "metal": ["lead", "gold"]}
 
