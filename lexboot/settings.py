@@ -44,6 +44,15 @@ class CorpusSettings(Model):
                 raise ValueError(f"{code!r} is not an IPC or CPC code such as C08, A61K or A61K31/445")
         return sorted(compact)
 
+    @field_validator("since", "until", mode="before")
+    @classmethod
+    def _day(cls, day: Any) -> Any:
+        """Pydantic would read a number as seconds since 1970."""
+        try:
+            return day if day is None or isinstance(day, datetime.date) else datetime.date.fromisoformat(str(day))
+        except ValueError:
+            raise ValueError(f"write a day, as 2020-01-31, not {day}") from None
+
     @model_validator(mode="after")
     def _dates_in_order(self) -> Self:
         if self.since and self.until and self.since > self.until:
@@ -65,7 +74,7 @@ class Thresholds(Model):
 
 
 class BootstrapSettings(Model):
-    method: Method = "basilisk-c"
+    method: Method = "combined"
     size: PositiveInt | None = None
     engine: Engine = "auto"
     pool_size: PositiveInt = 20
@@ -77,9 +86,19 @@ class BootstrapSettings(Model):
 
 class SparkSettings(Model):
     master: str | None = None
-    memory: str | None = Field(None, pattern=r"^\d+[mMgG]$")
+    memory: str | None = None
     jars: Path | None = None
     conf: dict[str, str] = {}
+
+    @field_validator("memory")
+    @classmethod
+    def _jvm_size(cls, memory: str | None) -> str | None:
+        if memory is None:
+            return None
+        size = re.fullmatch(r"(\d+) ?([mg])(i?b)?", memory.lower())
+        if not size or int(size[1]) < (1 if size[2] == "g" else 512):
+            raise ValueError("write a size of at least 512m, such as 4g")
+        return size[1] + size[2]
 
     @field_validator("conf", mode="before")
     @classmethod

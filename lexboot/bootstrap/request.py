@@ -22,3 +22,4 @@ class Request:
     tables: Result  # the family's
     seeds: Seeds
     facts: dict[str, Any] = field(default_factory=dict)  # for the summary; `size` cuts each class's list
+    notes: dict[str, Any] = field(default_factory=dict)  # kept with the lexicon only

@@ -47,19 +47,23 @@ def bootstrap(job: Job, seeds: Seeds, name: str, key: str) -> dict[str, Any]:
         "learned": {label: len(rows) for label, rows in learned.items()},
         "absent_seeds": absent,
     }
-    provenance = facts | {
-        "created": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
-        "lexboot_version": version("lexboot"),
-        "seeds": seeds.terms,
-        "rejected": seeds.rejected,
-        "stopped": {c: found["term"].filter(pc.equal(found["class"], c)).to_pylist() for c in seeds.stop_classes},
-        "tables": request.tables.facts,
-        "settings": {
-            "corpus": _stored_settings(job, "delta/documents"),
-            "annotate": _stored_settings(job, "delta/sentences"),
-            "bootstrap": settings.model_dump(mode="json"),
-        },
-    }
+    provenance = (
+        facts
+        | request.notes
+        | {
+            "created": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+            "lexboot_version": version("lexboot"),
+            "seeds": seeds.terms,
+            "rejected": seeds.rejected,
+            "stopped": {c: found["term"].filter(pc.equal(found["class"], c)).to_pylist() for c in seeds.stop_classes},
+            "tables": request.tables.facts,
+            "settings": {
+                "corpus": _stored_settings(job, "delta/documents"),
+                "annotate": _stored_settings(job, "delta/sentences"),
+                "bootstrap": settings.model_dump(mode="json"),
+            },
+        }
+    )
     write_lexicon(job.store, name, key, pa.concat_tables(parts), provenance)
     (job.store.root / "checkpoints" / name).delete()
     return facts

@@ -36,6 +36,10 @@ def write_phrases(corpus: Corpus, folder: Location) -> dict[str, Any]:
 
 
 def write_family(corpus: Corpus, family: Family, given: Thresholds, folder: Location) -> dict[str, Any]:
+    if family == "features":  # it has profiles of terms in place of patterns
+        from lexboot.patterns.features import build
+
+        return build.write(corpus, given, folder)
     counts.update(corpus)  # a job that was cut short may have left them at another corpus
     module = importlib.import_module(f"lexboot.patterns.{family.replace('-', '_')}")
     limits = module.limits(corpus.token_count).overridden(given)

@@ -1,0 +1,1 @@
+"""The `combined` method. docs/combined.md describes it, and `method.learn` is its outline."""

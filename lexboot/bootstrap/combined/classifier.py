@@ -1,0 +1,115 @@
+"""Learn one class from its seeds, by self-training on a sample of the units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexboot.bootstrap.combined.logistic import Design, Floats, Mask, cross_fit
+from lexboot.bootstrap.combined.views import Views
+
+CORE = 20_000  # the most widespread units, whose contexts can be trusted
+FIRST_MEMBERS, FIRST_UNSURE = 6, 20  # of each seed's nearest neighbours
+ROUNDS, GROWTH = 16, 1.5
+MEMBER, STRANGER, BORDER = -1.5, -3.0, -2.5  # scores, while most members still count as strangers
+LEAST_SHARE = 0.02  # of the core's weight, for the members
+GROWING_PENALTY, REFINING_PENALTY = 3.3, 1.0
+REFINEMENTS, UNSURE = 3, -1.5
+SPELLING = 2.5  # its scale when refining
+TRUST, ENOUGH_DOCUMENTS = 0.85, 30
+GENERALITY, SLACK = (15, 10), 0.1
+REJECTED = 5  # a rejected term's weight
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Masks over the sample."""
+
+    seeds: Mask
+    rivals: Mask  # other classes' seeds, and rejected terms
+
+
+def _whole(views: Views, spelling: float = 1) -> Design:
+    return Design(np.hstack([views.usage, views.head, views.habits]), views.spelling * spelling)
+
+
+def designs(views: Views) -> list[Design]:
+    """All the evidence, the same with more weight on spelling, and the last word alone."""
+    whole = _whole(views)
+    return [whole, Design(whole.dense, views.spelling * SPELLING), Design(views.head, views.spelling * SPELLING)]
+
+
+@dataclass(frozen=True)
+class Classifier:
+    weights: list[Floats]  # for each of the designs
+    usual_generality: Floats
+    sample_scores: Floats  # out of fold
+
+    def scores(self, views: Views, designed: list[Design]) -> Floats:
+        """Log odds of membership."""
+        grown, *refined = (design.scores(weights) for design, weights in zip(designed, self.weights, strict=True))
+        return _blend(views, grown, refined) - too_general(views, self.usual_generality)
+
+
+def too_general(views: Views, usual: Floats) -> Floats:
+    """Words for the class or its relations (disease, derivative, symptom) keep its company, and lead away from it."""
+    return (views.generality - usual - SLACK).clip(0) @ GENERALITY
+
+
+def _blend(views: Views, grown: Floats, refined: list[Floats]) -> Floats:
+    """A widespread unit is judged by its likeness to the early members, and a rare one by all of them."""
+    share = TRUST / (1 + views.documents / ENOUGH_DOCUMENTS)
+    return (1 - share) * (grown - BORDER) + share * (np.mean(refined, 0) + 1)
+
+
+def learn(views: Views, designed: list[Design], examples: Examples) -> Classifier:
+    rng, given = np.random.default_rng(0), examples.seeds | examples.rivals
+    usual = np.quantile(views.generality[examples.seeds], 0.75, 0)
+    handicap = too_general(views, usual)
+
+    core = views.is_name & (np.arange(len(views)) < CORE) | given
+    core_scores, weights = _grow(
+        views[core], Examples(examples.seeds[core], examples.rivals[core]), handicap[core], rng
+    )
+    grown = designed[0].scores(weights)
+    grown[core] = core_scores
+
+    scores, fits = grown - BORDER - handicap, [design.zeros() for design in designed[1:]]
+    for _ in range(REFINEMENTS):
+        members = (scores > 0) & ~examples.rivals | examples.seeds
+        importance = np.where(examples.rivals, REJECTED, views.is_name & (members | (scores < UNSURE)) | given)
+        results = [
+            cross_fit(design, members, importance, given, REFINING_PENALTY, start, rng)
+            for design, start in zip(designed[1:], fits, strict=True)
+        ]
+        fits = [fit for _, fit in results]
+        scores = _blend(views, grown, [refined for refined, _ in results]) - handicap
+    return Classifier([weights, *fits], usual, scores)
+
+
+def _grow(views: Views, examples: Examples, handicap: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Scores and weights, as means over all rounds.
+
+    The early rounds never lose their vote, so growth slows to a halt where a last round alone would drift on.
+    """
+    design, seeds, rivals = _whole(views), examples.seeds, examples.rivals
+    members, unsure = _neighbours(views, seeds, handicap)
+    weights, score_sum, weight_sum = design.zeros(), np.zeros(len(views)), design.zeros()
+    for done in range(1, ROUNDS + 1):
+        members = members & ~rivals | seeds
+        importance = np.where(members, max(1, LEAST_SHARE * len(views) / members.sum()), ~unsure)
+        importance[rivals] = REJECTED
+        scores, weights = cross_fit(design, members, importance, seeds | rivals, GROWING_PENALTY, weights, rng)
+        score_sum, weight_sum = score_sum + scores, weight_sum + weights
+        standing = score_sum / done - handicap
+        beyond = np.argsort(-standing, kind="stable")[int(GROWTH * members.sum()) :]
+        members, unsure = standing > MEMBER, standing > STRANGER
+        members[beyond] = False
+    return score_sum / ROUNDS, weight_sum / ROUNDS
+
+
+def _neighbours(views: Views, seeds: Mask, handicap: Floats) -> tuple[Mask, Mask]:
+    """Many seeds need no padding, so only the most widespread bring their neighbours."""
+    likeness = views.usage[seeds][:20] @ views.usage.T - handicap / 20
+    nearest = np.argsort(-likeness, 1, kind="stable")
+    rows = np.arange(len(views))
+    return np.isin(rows, nearest[:, :FIRST_MEMBERS]), np.isin(rows, nearest[:, :FIRST_UNSURE])
