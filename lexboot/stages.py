@@ -19,7 +19,7 @@ from lexboot.settings import AnnotateSettings, Thresholds
 from lexboot.store.store import Result, fingerprint
 
 COMPRESSION = 5  # bytes of text in a byte of a zipped dump, about
-TABLES_VERSION = 1  # raised when the code that builds any of tables/ changes its result
+TABLES_VERSION = 2  # raised when the code that builds any of tables/ changes its result
 
 
 def ingest(job: Job, files: list[CorpusFile], passed_over: int) -> None:

@@ -5,12 +5,12 @@ from pyspark.sql import functions as F
 from lexboot.patterns.connectors import SEPARATOR
 from lexboot.patterns.corpus import Corpus
 from lexboot.patterns.counts import counted
-from lexboot.patterns.tables import Counts, Limits
+from lexboot.patterns.tables import Counts, Limits, stepped
 
 
 def limits(token_count: int) -> Limits:
-    """A term seen once is usually right in a small corpus, and usually a misprint in a very large one."""
-    return Limits(min_term_frequency=1 + token_count // 1_000_000_000, min_pattern_terms=2)
+    """A small corpus needs its terms that are seen once. In a larger one, they only lead AvgLog astray."""
+    return Limits(min_term_frequency=stepped(token_count, 10**7, 10**9), min_pattern_terms=2)
 
 
 def count(corpus: Corpus, limits: Limits) -> Counts:

@@ -7,7 +7,11 @@ from lexboot.patterns.tally import tally
 
 
 def limits(token_count: int) -> Limits:
-    return Limits(min_term_frequency=stepped(token_count, 10**6), min_pattern_terms=1 + stepped(token_count, 10**6))
+    """Chosen by measuring up to 26 million tokens (docs/methods.md), and continued a step for each power of ten."""
+    return Limits(
+        min_term_frequency=stepped(token_count, 10**5, 10**8, 10**9),
+        min_pattern_terms=1 + stepped(token_count, 10**6, 10**8, 10**9),
+    )
 
 
 def count(corpus: Corpus, limits: Limits) -> Counts:
