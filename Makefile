@@ -23,6 +23,12 @@ dist: install
 demo: install
 	$(BIN)/lexboot run demo/corpus.jsonl --store out/demo --seeds demo/seeds --name demo
 
+# The tables in docs/papers.md. WordNet comes from `apt install wordnet-base`, or from $WNSEARCHDIR.
+OUT ?= out
+.PHONY: papers
+papers: install
+	$(BIN)/python -m benchmarks.papers $(DATA) $(OUT)/papers
+
 test: install
 	$(BIN)/pytest -q
 
