@@ -59,15 +59,17 @@ LOCAL = {
 }
 
 # Together these halve the processor time of a short job.
+QUICK_START = (
+    "-XX:-UsePerfData -XX:MetaspaceSize=512m"  # no full collections while classes load
+    " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"  # 17,000 of them, all Spark's and Delta's
+)
+# The optimising compiler is for loops over rows, and would otherwise spend a core on the query planner.
 EMBEDDED_JVM = (
-    "-XX:+UseParallelGC -XX:-UsePerfData"
-    " -XX:InitialRAMPercentage=5 -XX:MetaspaceSize=512m"  # no full collections while the heap and the classes grow
-    " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"  # 17,000 classes load, all Spark's and Delta's
-    # The optimising compiler is for loops over rows, and would otherwise spend a core on the query planner.
-    " -XX:Tier4InvocationThreshold=300000 -XX:Tier4MinInvocationThreshold=50000"
+    f"{QUICK_START} -XX:+UseParallelGC -XX:Tier4InvocationThreshold=300000 -XX:Tier4MinInvocationThreshold=50000"
     " -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=1000000"
 )
-BRIEF_JVM = f"{EMBEDDED_JVM} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
+BRIEF_JVM = f"{QUICK_START} -XX:+UseSerialGC -Xmn160m -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
+YOUNG_MEGABYTES_PER_CORE = 256  # left to itself, the JVM fills a third of the heap with garbage
 
 
 def start(settings: Settings, needs_s3: bool = False, brief: bool = False) -> SparkSession:
@@ -149,10 +151,12 @@ def _embed(wanted: dict[str, str], settings: Settings, brief: bool) -> None:
     """Start the JVM with its output in a file. Half of the memory is left to the Python workers."""
     find_java()
     memory = settings.spark.memory or f"{max(1024, machine.memory_limit() // 2 >> 20)}m"
+    megabytes = int(memory[:-1]) << (10 if memory.endswith("g") else 0)
+    young = min(megabytes // 3, YOUNG_MEGABYTES_PER_CORE * machine.cores())
     own = {
         "spark.master": f"local[{machine.cores()}]",
         "spark.driver.memory": memory,
-        "spark.driver.defaultJavaOptions": BRIEF_JVM if brief else EMBEDDED_JVM,
+        "spark.driver.defaultJavaOptions": BRIEF_JVM if brief else f"{EMBEDDED_JVM} -Xmn{young}m -Xms{2 * young}m",
     }
     conf = SparkConf(loadDefaults=False).setAll(list((own | wanted).items()))
     with jvm_log().path.open("a") as output:
