@@ -60,6 +60,8 @@ def write_bytes(location: Location, data: bytes) -> None:
 
 def write_sheet(location: Location, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """A workbook if the name ends in .xlsx, and otherwise CSV."""
+    if suffix(location) in (".xls", ".xlsm", ".ods", ".tsv"):
+        raise LexbootError(f"{location}: sheets are written as .xlsx or .csv.")
     write_bytes(location, (to_xlsx if suffix(location) == ".xlsx" else to_csv)(header, rows))
 
 

@@ -8,12 +8,12 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexboot.review.texts import Texts
+from lexboot.review.texts import Texts, literal
 from lexboot.store.store import Store
 
 REACH = 170  # characters shown on either side of a term, at most
 TRIES = 6  # occurrences weighed in one text
-SEARCHED_GROUPS = 12  # for a term that was never a noun phrase of its own
+SEARCHED_GROUPS = 12  # for a term that was never in a noun phrase
 
 SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[Ff]ig)(?<!FIG)(?<!\bNo)(?<!\bal)(?<!\b[A-Z])[.!?]\s+(?=[A-Z\[])|\n\s*\n"
@@ -75,7 +75,7 @@ class Examples:
 
 def _pattern(form: str) -> str:
     """For both RE2 and Python. A form in lower case matches any case."""
-    words = r"[\s\xa0]+".join(re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", word) for word in form.split())
+    words = r"[\s\xa0]+".join(map(literal, form.split()))
     return f"(?i:{words})" if form == form.lower() else words
 
 

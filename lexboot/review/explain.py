@@ -89,7 +89,7 @@ def _describe_member(result: Explanation, row: dict[str, Any], lexicon: Lexicon)
     else:
         result.score, result.confidence, result.evidence = row["score"], row["confidence"], row["evidence"]
         figures = [f"rank {row['rank']:,} of {lexicon.provenance['learned'][label]:,}"]
-        shown = {"score": ".3f", "confidence": ".2f", "iteration": ","}
+        shown = {"score": ".3f"} | ({"iteration": ","} if row["confidence"] is None else {"confidence": ".3f"})
         figures += [f"{name} {row[name]:{style}}" for name, style in shown.items() if row[name] is not None]
         result.status, result.reason = "learned", f"It is in {label}: {', '.join(figures)}."
     if result.term in lexicon.provenance["rejected"].get(asked, []):
@@ -179,7 +179,7 @@ def _describe_absent(result: Explanation, store: Store, lexicon: Lexicon, is_phr
             passing = f" that passes the thresholds ({named})" if named else ""
             result.reason = f"It is out: it occurs, but in no {family} pattern{passing}."
         return
-    result.reason = "It is out: it was never seen as a noun phrase of its own."
+    result.reason = "It is out: it was never seen as a term of its own."
     longer = store.table("phrases", ["term", "frequency"], pc.match_substring(pc.field("term"), result.term))
     whole_words = pc.match_substring(pc.binary_join_element_wise("", longer["term"], "", " "), f" {result.term} ")
     longer = longer.filter(whole_words).sort_by([("frequency", "descending"), ("term", "ascending")])

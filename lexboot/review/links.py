@@ -8,13 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexboot.names import FAMILY_OF, Family
+from lexboot.names import Family
 from lexboot.patterns.mentions import content_ids
 from lexboot.store.store import Store
-
-
-def families_with_patterns(store: Store) -> list[Family]:
-    return [family for family in FAMILY_OF.values() if family != "features" and store.result(f"tables/{family}")]
 
 
 def ids_of(terms: Iterable[str] | pa.ChunkedArray) -> pa.Int64Array:

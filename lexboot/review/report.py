@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from lexboot.lexicon.evaluate import Score, evaluate
 from lexboot.lexicon.gold import Gold
 from lexboot.review.charts import Chart, chart, short
-from lexboot.review.drift import Footing
-from lexboot.review.links import families_with_patterns
+from lexboot.review.drift import PatternFooting, VectorFooting
 from lexboot.review.pages import render
 from lexboot.store.lexicons import Lexicon
 from lexboot.store.store import Store
@@ -28,20 +27,18 @@ PATTERNS = 8
 def report(store: Store, lexicon: Lexicon, golds: Sequence[Gold] = ()) -> str:
     """The page's HTML. With gold annotations it also shows F1 by size."""
     rows, provenance = lexicon.rows, lexicon.provenance
-    held = families_with_patterns(store)
-    family = provenance["family"] if provenance["family"] in held else next(iter(held), None)
-    footing = Footing(store, family, rows) if family else None
+    family = provenance["family"]
+    footing = VectorFooting(store, rows) if family == "features" else PatternFooting(store, family, rows)
     scores = [(gold.name, evaluate({lexicon.name: rows}, gold)) for gold in golds]
     ranks, classes = rows["rank"].to_numpy(), []
     for label in rows["class"].unique().to_pylist():
         members = pc.equal(rows["class"], label).to_numpy()
         learned = rows.filter(members & (ranks > 0))
         charts = _by_rank(learned)
-        if footing and len(learned):
+        if len(learned):
             core = min(CORE, len(learned) // 5)
             likeness = footing.likeness(members & (ranks <= core))[members & (ranks > 0)]
-            note = f"Share of a term's {family} patterns that also extract a seed or one of the first {core} terms."
-            charts += _means("Drift", f"{note} A fall is a move away from them.", "likeness", likeness)
+            charts += _means("Drift", f"{footing.measure.format(core)} A fall is drift.", "likeness", likeness)
         classes.append(
             {
                 "name": label,
@@ -50,12 +47,17 @@ def report(store: Store, lexicon: Lexicon, golds: Sequence[Gold] = ()) -> str:
                 "rejected": len(provenance["rejected"].get(label, [])),
                 "charts": charts,
                 "stretches": _stretches(learned),
-                "patterns": footing.strongest(members, PATTERNS) if footing else [],
+                "patterns": footing.strongest(members, PATTERNS),
                 "scores": [_by_size(name, own) for name, found in scores if (own := _of(found, label))],
             }
         )
     return render(
-        "report", lexicon=lexicon, corpus=_corpus(store, lexicon), classes=classes, family=family, terms=_terms(rows)
+        "report",
+        lexicon=lexicon,
+        corpus=_corpus(store, lexicon),
+        classes=classes,
+        strength=footing.strength,
+        terms=_terms(rows),
     )
 
 

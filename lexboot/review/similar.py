@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from lexboot.bootstrap.seeds import look_up, nearest
 from lexboot.errors import LexbootError
-from lexboot.names import Family
+from lexboot.names import FAMILY_OF, Family
 from lexboot.review import links
 from lexboot.review.terms import spellings
 from lexboot.store.store import Store
@@ -29,7 +29,7 @@ class Neighbour:
 
 def similar(store: Store, terms: Sequence[str], count: int = 20, family: Family | None = None) -> list[Neighbour]:
     """The nearest first. By the combined method's vectors if the store has them, or else by shared patterns."""
-    held: list[Family] = ["features"] if store.result("tables/features") else links.families_with_patterns(store)
+    held = [name for name in FAMILY_OF.values() if store.result(f"tables/{name}")]  # features comes first
     if not held:
         raise LexbootError(f"{store.root} has no tables of terms. Run `lexboot annotate` and `lexboot extract`.")
     family = family or held[0]

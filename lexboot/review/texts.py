@@ -1,6 +1,7 @@
 """The store's texts, read without Spark, a Parquet row group at a time."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,6 +17,8 @@ from lexboot.spark.s3 import for_arrow
 from lexboot.store.store import Store
 
 HELD_GROUPS = 16  # of some 15 MB of text each
+POINTERS = ["key", "text_id", "other_text_id"]  # of delta/counts
+LONGER = 5  # phrases tried for a term that is only ever part of one
 
 
 def delta_files(store: Store, name: str) -> ds.Dataset:
@@ -47,6 +50,24 @@ def _s3_options(store: Store) -> dict[str, str]:
     return {name: value for name, value in options.items() if value}
 
 
+def literal(text: str) -> str:
+    """A pattern for exactly this text, in both RE2 and Python."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
+def _inside_longer(counts: ds.Dataset, terms: set[str]) -> Iterator[pa.Table]:
+    """Pointers of phrases that contain these terms, under the terms' own names. Reads until each has some."""
+    patterns = {term: f"(^|[ -]){literal(term)}($|[ -])" for term in terms}
+    for batch in counts.to_batches(POINTERS) if patterns else ():
+        holding = batch.filter(pc.match_substring_regex(batch["key"], "|".join(patterns.values())))
+        for term, pattern in list(patterns.items()) if len(holding) else ():
+            if len(rows := holding.filter(pc.match_substring_regex(holding["key"], pattern))[:LONGER]):
+                yield pa.table(rows.set_column(0, "key", pa.repeat(term, len(rows))))
+                del patterns[term]
+        if not patterns:
+            return
+
+
 class Texts:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -71,11 +92,13 @@ class Texts:
                 yield from zip(part := numbers[start : start + step], pool.map(self.group, part), strict=True)
 
     def places(self, terms: list[str]) -> dict[int, dict[str, list[int]]]:
-        """By row group and term, rows in which extraction saw the term as a whole noun phrase."""
+        """By row group and term, rows in which extraction saw the term as a noun phrase, or else inside one."""
         if not self._store.result("tables/phrases"):
             return {}
-        wanted = (pc.field("kind") == "term") & pc.field("key").isin(pa.array(terms, pa.string()))
-        found = delta_files(self._store, "counts").to_table(["key", "text_id", "other_text_id"], wanted)
+        counts = delta_files(self._store, "counts").filter(pc.field("kind") == "term")
+        found = counts.to_table(POINTERS, pc.field("key").isin(pa.array(terms, pa.string())))
+        lacking = set(terms).difference(found["key"].to_pylist())
+        found = pa.concat_tables([found, *_inside_longer(counts, lacking)])
         holders: dict[int, set[str]] = {}
         for term, *text_ids in zip(*found.to_pydict().values(), strict=True):
             for text_id in filter(None, text_ids):

@@ -1,12 +1,13 @@
 """The same commands on an object store, and on the lexicons of other methods."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
 from lexboot import Store, api, explain, read_lexicon, report, similar
 from tests.jobs.conftest import bucket, s3_endpoint  # noqa: F401
-from tests.review.review_support import SEEDS, chosen, command, saved
+from tests.review.review_support import SEEDS, chosen, command, open_review, saved
 
 
 def test_on_an_object_store(tiny_store, bucket):  # noqa: F811
@@ -65,3 +66,24 @@ def test_a_riloff_shepherd_lexicon(repeated):
     assert "seen 5 times or fewer" in explain(store, lexicon, "toluene").reason
     assert "never the noun beside a seed" in explain(store, lexicon, "piston").reason
     assert "hexane" in report(store, lexicon)
+
+
+def test_a_combined_lexicon(demo_copy):
+    seeds = Path(__file__).parents[2] / "demo/seeds"
+    api.bootstrap(demo_copy, seeds, settings=chosen("combined"))
+    review = open_review(demo_copy, "combined")
+    store, lexicon = review.store, review.lexicon
+    first, second = (row["term"] for row in review.pending("substance", "useful", 2))
+    found = explain(store, lexicon, first)
+    assert found.status == "learned" and 0.5 <= found.confidence <= 1 and found.evidence and found.examples
+    assert explain(store, lexicon, "piston").status == "ranked too low"
+    assert "methanol" in [near.term for near in similar(store, ["ethanol", "acetone"])]
+    page = report(store, lexicon)
+    assert all(part in page for part in ("<h4>Confidence", "<h4>Drift", 'title="&lt;X&gt;'))
+
+    review.decide("substance", first, "reject")
+    review.decide("substance", second, "accept")
+    api.bootstrap(demo_copy, seeds, settings=chosen("combined"))
+    review = open_review(demo_copy, "combined")
+    statuses = [explain(review.store, review.lexicon, term, "substance").status for term in (first, second)]
+    assert statuses == ["rejected", "seed"]

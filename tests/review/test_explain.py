@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from lexboot import LexbootError, Settings, Store, api, explain, read_lexicon, similar
+from lexboot.review.texts import Texts
 from tests.review.review_support import SEEDS, chosen, command, open_review
 
 
@@ -48,6 +49,8 @@ def test_reasons(store, term, label, status, words):
 
 def test_a_word_inside_a_longer_term_has_sentences(store):
     assert [example.sentence for example in ask(store, "nitrate").examples] == ["It is sodium nitrate."]
+    assert [example.sentence for example in ask(store, "heavy").examples] == ["The motor is heavy."]
+    assert list(Texts(Store(store)).places(["nitrate", "heavy"]).popitem()[1]) == ["nitrate"]  # needs no search
     assert ask(store, "trate").examples == []
 
 
