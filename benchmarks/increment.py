@@ -1,0 +1,38 @@
+"""Adding a tenth to a store, beside a rebuild: ingest, annotation and the coordination tables.
+
+python -m benchmarks.increment DATA SCRATCH
+"""
+
+import json
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from lexboot import api
+
+
+def update(files: Sequence[Path], store: Path) -> dict[str, float]:
+    """Wall seconds by stage."""
+    summaries = (api.ingest(files, store), api.annotate(store), api.extract(store, ["coordination"]))
+    return {stage.name: stage.seconds for each in summaries for stage in each.stages if stage.name != "start Spark"}
+
+
+def measure(data: Path, scratch: Path) -> dict[str, float]:
+    """Start-up is left out: Spark has built the first nine tenths, and added the last once, before anything is timed."""
+    files = sorted((data / "patents").glob("*.jsonl.gz"))
+    earlier = files[: len(files) * 9 // 10]
+    update(earlier, scratch / "grown")
+    update(files, shutil.copytree(scratch / "grown", scratch / "rehearsed", symlinks=True))
+    rebuild, increment = update(files, scratch / "rebuilt"), update(files, scratch / "grown")
+    figures = {
+        "increment_share_of_rebuild": sum(increment.values()) / sum(rebuild.values()),
+        "share_of_corpus_added": 1 - sum(f.stat().st_size for f in earlier) / sum(f.stat().st_size for f in files),
+    }
+    for name, stages in (("increment", increment), ("rebuild", rebuild)):
+        figures |= {f"{name}_{stage.replace(' ', '_')}_seconds": seconds for stage, seconds in stages.items()}
+    return figures
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(Path(sys.argv[1]), Path(sys.argv[2])), indent=1))
