@@ -26,6 +26,7 @@ class Seeds:
     typed: dict[str, str]  # a form for each term, from the way it was typed
     stop_classes: list[str]
     rejected: dict[str, list[str]] = field(default_factory=dict)  # by class, in a review
+    accepted: dict[str, list[str]] = field(default_factory=dict)  # seeds from a review, with the forms it judged
 
     @property
     def published(self) -> list[str]:

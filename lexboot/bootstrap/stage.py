@@ -78,7 +78,8 @@ def _seed_rows(label: str, seeds: Seeds, present: dict[str, dict[str, Any]]) -> 
     rows = []
     for term in seeds.terms[label]:
         seen = present.get(term, {"frequency": 0, "spellings": [{"form": seeds.typed[term], "count": 1}]})
-        row = {"class": label, "term": term, "forms": choose_forms(seen["spellings"]), "rank": 0}
+        forms = seeds.accepted.get(term) or choose_forms(seen["spellings"])
+        row = {"class": label, "term": term, "forms": forms, "rank": 0}
         rows.append(row | {"is_seed": True, "confidence": 1.0, "frequency": seen["frequency"], "evidence": "seed"})
     return pa.Table.from_pylist(rows, SCHEMA)
 
