@@ -41,7 +41,8 @@ class Decision(BaseModel):
     term: str
     verdict: Verdict
     to: str | None
-    form: str  # as the term is written in text
+    forms: list[str]  # as the lexicon had them; none if it lacked the term
+    typed: str  # one way in which the term is written
     family: Family  # whose rules spelt the term
     lexicon: str  # as NAME@VERSION
     time: AwareDatetime

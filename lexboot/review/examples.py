@@ -47,7 +47,7 @@ class Examples:
     def find(self, forms: Mapping[str, Sequence[str]], count: int) -> dict[str, list[Example]]:
         """Up to `count` sentences for each term, each from another document, given the term's forms."""
         found: dict[str, list[Example]] = {term: [] for term in forms}
-        places = self._texts.places(list(forms)) if count else {}
+        places = self._texts.places(forms) if count else {}
         plan: dict[int, dict[str, list[int]]] = {}
         planned = dict.fromkeys(forms, 0)
         for number in sorted(places, key=lambda number: -sum(map(len, places[number].values()))):

@@ -16,7 +16,8 @@ def with_decisions(job: Job, seeds: Seeds, family: Family) -> Seeds:
     decisions = Log(job.store).in_force() if job.settings.bootstrap.decisions else []
     typed = {term: label for label, terms in seeds.terms.items() for term in terms}
     homes: dict[str, str] = {}
-    forms: dict[str, str] = {}
+    written: dict[str, str] = {}
+    forms: dict[str, list[str]] = {}
     barred: set[tuple[str, str]] = set()
     for decision, term in zip(decisions, _terms(decisions, family), strict=True):
         # That `acid catalyst` is no substance says nothing of its head word.
@@ -26,7 +27,8 @@ def with_decisions(job: Job, seeds: Seeds, family: Family) -> Seeds:
                 del homes[term]
         if decision.home in seeds.terms:
             homes[term] = decision.home
-            forms[term] = " ".join(decision.form.split()[-len(term.split()) :])
+            written[term] = " ".join(decision.typed.split()[-len(term.split()) :])
+            forms[term] = decision.forms if term == decision.term else []  # `AS` was accepted, and not `as`
             barred.discard((decision.home, term))
     for term, label in typed.items():
         if (label, term) in barred or homes.get(term, label) != label:
@@ -40,7 +42,8 @@ def with_decisions(job: Job, seeds: Seeds, family: Family) -> Seeds:
             label: sorted([*terms, *(term for term, home in homes.items() if home == label)])
             for label, terms in seeds.terms.items()
         },
-        typed={term: forms[term] for term in homes} | seeds.typed,
+        typed={term: written[term] for term in homes} | seeds.typed,
+        accepted={term: forms[term] for term in sorted(homes)},
         rejected={label: terms for label, terms in rejected.items() if terms},
     )
 

@@ -102,7 +102,8 @@ class Review:
         now, decisions = self.log.now(), []
         for index, choice in enumerate(choices):
             row, earlier = self.row(choice.term), self.log.latest.get(choice[:2])
-            form = row["forms"][0] if row else earlier.form if earlier else self._typed.get(choice.term, choice.term)
+            forms = row["forms"] if row else earlier.forms if earlier else []
+            typed = forms[0] if forms else earlier.typed if earlier else self._typed.get(choice.term, choice.term)
             source: dict[str, Any] = {"family": self.family, "lexicon": f"{self.lexicon.name}@{self.lexicon.version}"}
-            decisions.append(Decision(**choice._asdict(), **source, form=form, time=now + index * TICK))
+            decisions.append(Decision(**choice._asdict(), **source, forms=forms, typed=typed, time=now + index * TICK))
         self.log.add(decisions)

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -91,13 +91,16 @@ class Texts:
             for start in range(0, len(numbers), step := min(pa.cpu_count(), 4)):
                 yield from zip(part := numbers[start : start + step], pool.map(self.group, part), strict=True)
 
-    def places(self, terms: list[str]) -> dict[int, dict[str, list[int]]]:
-        """By row group and term, rows in which extraction saw the term as a noun phrase, or else inside one."""
+    def places(self, forms: Mapping[str, Sequence[str]]) -> dict[int, dict[str, list[int]]]:
+        """By row group and term, rows in which extraction saw one of its forms as a noun phrase, or else inside one."""
         if not self._store.result("tables/phrases"):
             return {}
         counts = delta_files(self._store, "counts").filter(pc.field("kind") == "term")
-        found = counts.to_table(POINTERS, pc.field("key").isin(pa.array(terms, pa.string())))
-        lacking = set(terms).difference(found["key"].to_pylist())
+        found = counts.to_table(["form", *POINTERS], pc.field("key").isin(pa.array(forms, pa.string())))
+        spelt = zip(found["key"].to_pylist(), found["form"].to_pylist(), strict=True)
+        wanted = [not {form, form.lower()}.isdisjoint(forms[term]) for term, form in spelt]
+        found = found.filter(pa.array(wanted, pa.bool_())).select(POINTERS)
+        lacking = set(forms).difference(found["key"].to_pylist())
         found = pa.concat_tables([found, *_inside_longer(counts, lacking)])
         holders: dict[int, set[str]] = {}
         for term, *text_ids in zip(*found.to_pydict().values(), strict=True):

@@ -78,7 +78,7 @@ class Viewer:
             return list(self.review.queue(cursor.label, cursor.listing).select(SHOWN)[first:][:count].to_pylist())
         rows = []
         for term in list(self.positions(cursor))[first : first + count]:
-            row = self.review.row(term) or {"term": term, "forms": [self.review.log.latest[cursor.label, term].form]}
+            row = self.review.row(term) or {"term": term, "forms": [self.review.log.latest[cursor.label, term].typed]}
             rows.append({name: row.get(name) for name in SHOWN})
         return rows
 

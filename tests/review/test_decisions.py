@@ -10,7 +10,7 @@ from lexboot.location import Location
 from lexboot.review import decisions
 from lexboot.review.feedback import with_decisions
 from lexboot.review.order import advise, bands, ordered
-from tests.review.review_support import SEEDS, chosen, open_review, saved
+from tests.review.review_support import SEEDS, chosen, open_review, publish, saved
 
 
 def rerun(store, name="c", **settings):
@@ -31,6 +31,13 @@ def test_the_next_bootstrap_follows_the_decisions(store):
     assert rerun(store, "plain", decisions=False)[0]["methanol"] == ("substance", False)
     review.decide("substance", "methanol", "undecided")
     assert rerun(store, "another")[0]["methanol"] == ("substance", False)
+
+
+def test_an_accepted_term_keeps_the_forms_that_were_judged(store):
+    publish(store, "cased", substance=["ethanol"], disease=["asthma", ["gout", "GOUT"]])
+    open_review(store, "cased").decide("disease", "gout", "accept")
+    rerun(store)
+    assert open_review(store).row("gout")["forms"] == ["gout", "GOUT"]
 
 
 def test_typed_seeds_outrank_decisions(store):

@@ -50,7 +50,9 @@ def test_reasons(store, term, label, status, words):
 def test_a_word_inside_a_longer_term_has_sentences(store):
     assert [example.sentence for example in ask(store, "nitrate").examples] == ["It is sodium nitrate."]
     assert [example.sentence for example in ask(store, "heavy").examples] == ["The motor is heavy."]
-    assert list(Texts(Store(store)).places(["nitrate", "heavy"]).popitem()[1]) == ["nitrate"]  # needs no search
+    assert list(Texts(Store(store)).places({"nitrate": ["nitrate"], "heavy": ["heavy"]}).popitem()[1]) == [
+        "nitrate"
+    ]  # needs no search
     assert ask(store, "trate").examples == []
 
 

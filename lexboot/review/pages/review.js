@@ -7,6 +7,7 @@ let view = null;
 let steps = Promise.resolve();
 let failures = 0;
 
+const written = (row) => (row.forms[0]?.toLowerCase() === row.term ? row.forms[0] : row.term); // RA, not ra
 const current = () => view.rows[view.cursor.at - view.first];
 
 async function post(action) {
@@ -72,7 +73,7 @@ function drawList() {
       "li",
       { className: row.verdict, role: "option", ariaSelected: String(at === view.cursor.at), onclick: () => go(() => at) },
       element("span", { className: "place" }, number(at + 1)),
-      element("span", { className: "name", title: row.term }, row.term),
+      element("span", { className: "name", title: row.term }, written(row)),
       element("span", { className: "sign" }, `${SIGNS[row.verdict]} ${row.to ?? ""}`),
     );
   });
@@ -84,7 +85,7 @@ function drawList() {
 function drawTerm(row) {
   $("grounds").hidden = $("actions").hidden = !row;
   $("question").textContent = row ? `Does it belong in ${view.cursor.label}?` : "";
-  $("term").textContent = row ? row.term : "No terms in this list";
+  $("term").textContent = row ? written(row) : "No terms in this list";
   $("facts").textContent = row ? facts(row).join("  ·  ") : "";
   if (!row) return;
   $("actions").replaceChildren(
@@ -100,7 +101,7 @@ function drawTerm(row) {
 }
 
 function facts(row) {
-  const others = row.forms.filter((form) => form !== row.term).slice(0, 4);
+  const others = row.forms.filter((form) => form !== written(row)).slice(0, 4);
   return [
     row.rank === null ? "not in this version" : row.rank ? `rank ${number(row.rank)}` : "seed",
     row.rank && (row.confidence !== null ? `confidence ${row.confidence.toFixed(2)}` : `score ${row.score?.toFixed(2)}`),
