@@ -19,7 +19,7 @@ def update(files: Sequence[Path], store: Path) -> dict[str, float]:
 
 
 def measure(data: Path, scratch: Path) -> dict[str, float]:
-    """Start-up is left out: Spark has built the first nine tenths, and added the last once, before anything is timed."""
+    """Start-up is left out: Spark has built nine tenths, and added the last once, before anything is timed."""
     files = sorted((data / "patents").glob("*.jsonl.gz"))
     earlier = files[: len(files) * 9 // 10]
     update(earlier, scratch / "grown")

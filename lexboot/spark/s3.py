@@ -21,7 +21,8 @@ def for_hadoop(settings: S3Settings) -> dict[str, str]:
     submitted = _submitted()
     if "access.key" in submitted:  # the environment's token is for another key
         conf.pop("session.token", None)
-    conf |= submitted
+    # Hadoop's newer stream keeps what it prefetches on the heap, which is small.
+    conf = {"input.stream.type": "classic"} | conf | submitted
     if "endpoint" in conf:  # with a region, neither client asks a metadata service for one
         conf = {"endpoint.region": "us-east-1", "path.style.access": "true"} | conf
     if "access.key" in conf:

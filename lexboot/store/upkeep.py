@@ -45,6 +45,8 @@ def vacuum(job: Job, keep_hours: float) -> dict[str, Any]:
     """Delete the files that compaction, replaced documents and killed jobs left behind."""
     # Delta's check guards against a concurrent writer, and the store's lock rules one out.
     job.spark.conf.set("spark.databricks.delta.retentionDurationCheck.enabled", "false")
+    cores = job.spark.sparkContext.defaultParallelism  # by default, Delta lists each table with 10,000 tasks
+    job.spark.conf.set("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores)
     before = _bytes(job)
     job.store.delete_unpublished()
     for name in TABLES:
