@@ -7,7 +7,7 @@ from scipy import special
 
 ENOUGH = 0.25  # of the documents that define an abbreviation must give it a member's name
 OWN_SHARE = 0.25  # of its score comes from its own contexts
-LENT = 0.5  # of a rare long form's score comes from its abbreviation, which has most of its mentions
+FLOOR = -2.0  # the least that counts from them, since other meanings blur them
 
 
 def definitions(rows: pa.Table) -> pa.Table:
@@ -27,7 +27,7 @@ def with_long_forms(rows: pa.Table) -> pa.Table:
     total = rows["defined"].to_numpy()
     share = (np.bincount(short, votes, len(rows)) / total.clip(1)).clip(0.01, 0.99)
     by_long_forms = special.logit(share) - special.logit(ENOUGH)
-    scores = np.where(total > 0, OWN_SHARE * scores + (1 - OWN_SHARE) * by_long_forms, scores)
+    scores = np.where(total > 0, OWN_SHARE * scores.clip(FLOOR) + (1 - OWN_SHARE) * by_long_forms, scores)
     long_forms = np.full(len(rows), None)
     order = np.argsort(votes, kind="stable")
     long_forms[short[order]] = defined["long_form"].to_numpy()[order]

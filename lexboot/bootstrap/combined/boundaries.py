@@ -16,7 +16,7 @@ from lexboot.bootstrap.combined.features import Features
 GRADED = 0.004  # of a word's tokens follow more, very and the like: then it describes
 WIDESPREAD = 3  # documents
 OFTEN, SELDOM = 1.5, 0.5  # times the usual share of a word's phrases are in lists
-ENOUGH_SIGNS = 1
+ENOUGH_SIGNS = 2
 _PARTICIPLE = re.compile(r"-[a-z]{2,}(?:ed|ing)$")
 
 

@@ -1,6 +1,7 @@
 """Learn one class from its seeds, by self-training on a sample of the units."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,14 +10,14 @@ from lexboot.bootstrap.combined.views import Views
 
 CORE = 20_000  # the most widespread units, whose contexts can be trusted
 FIRST_MEMBERS, FIRST_UNSURE = 6, 20  # of each seed's nearest neighbours
-ROUNDS, GROWTH = 16, 1.5
+ROUNDS, GROWTH = 18, 1.5
 MEMBER, STRANGER, BORDER = -1.5, -3.0, -2.5  # scores, while most members still count as strangers
 LEAST_SHARE = 0.02  # of the core's weight, for the members
 GROWING_PENALTY, REFINING_PENALTY = 3.3, 1.0
 REFINEMENTS, UNSURE = 3, -1.5
-SPELLING = 2.5  # its scale when refining
-TRUST, ENOUGH_DOCUMENTS = 0.85, 30
-GENERALITY, SLACK = (15, 10), 0.1
+SPELLING = 3.5  # its scale when refining
+TRUST, ENOUGH_DOCUMENTS = 0.85, 100
+GENERALITY, SLACK = (15, 6), 0.1
 REJECTED = 5  # a rejected term's weight
 
 
@@ -58,22 +59,15 @@ def too_general(views: Views, usual: Floats) -> Floats:
 def _blend(views: Views, grown: Floats, refined: list[Floats]) -> Floats:
     """A widespread unit is judged by its likeness to the early members, and a rare one by all of them."""
     share = TRUST / (1 + views.documents / ENOUGH_DOCUMENTS)
-    return (1 - share) * (grown - BORDER) + share * (np.mean(refined, 0) + 1)
+    return (1 - share) * grown + share * (np.mean(refined, 0) + 1)
 
 
 def learn(views: Views, designed: list[Design], examples: Examples) -> Classifier:
+    """Grow the class among the widespread units, then refine it on rare ones too."""
     rng, given = np.random.default_rng(0), examples.seeds | examples.rivals
-    usual = np.quantile(views.generality[examples.seeds], 0.75, 0)
-    handicap = too_general(views, usual)
-
-    core = views.is_name & (np.arange(len(views)) < CORE) | given
-    core_scores, weights = _grow(
-        views[core], Examples(examples.seeds[core], examples.rivals[core]), handicap[core], rng
-    )
-    grown = designed[0].scores(weights)
-    grown[core] = core_scores
-
-    scores, fits = grown - BORDER - handicap, [design.zeros() for design in designed[1:]]
+    grown = grow(views, examples, ROUNDS)
+    handicap = too_general(views, grown.usual_generality)
+    scores, fits = grown.scores, [design.zeros() for design in designed[1:]]
     for _ in range(REFINEMENTS):
         members = (scores > 0) & ~examples.rivals | examples.seeds
         importance = np.where(examples.rivals, REJECTED, views.is_name & (members | (scores < UNSURE)) | given)
@@ -82,19 +76,37 @@ def learn(views: Views, designed: list[Design], examples: Examples) -> Classifie
             for design, start in zip(designed[1:], fits, strict=True)
         ]
         fits = [fit for _, fit in results]
-        scores = _blend(views, grown, [refined for refined, _ in results]) - handicap
-    return Classifier([weights, *fits], usual, scores)
+        scores = _blend(views, grown.scores + handicap, [refined for refined, _ in results]) - handicap
+    return Classifier([grown.weights, *fits], grown.usual_generality, scores)
 
 
-def _grow(views: Views, examples: Examples, handicap: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
+class Growth(NamedTuple):
+    scores: Floats
+    weights: Floats
+    usual_generality: Floats
+
+
+def grow(views: Views, examples: Examples, rounds: int) -> Growth:
+    usual = np.quantile(views.generality[examples.seeds], 0.75, 0)
+    handicap = too_general(views, usual)
+    core = views.is_name & (np.arange(len(views)) < CORE) | examples.seeds | examples.rivals
+    known = Examples(examples.seeds[core], examples.rivals[core])
+    core_scores, weights = _rounds(views[core], known, handicap[core], rounds)
+    weights[0] -= BORDER
+    scores = _whole(views).scores(weights)
+    scores[core] = core_scores - BORDER
+    return Growth(scores - handicap, weights, usual)
+
+
+def _rounds(views: Views, examples: Examples, handicap: Floats, rounds: int) -> tuple[Floats, Floats]:
     """Scores and weights, as means over all rounds.
 
     The early rounds never lose their vote, so growth slows to a halt where a last round alone would drift on.
     """
-    design, seeds, rivals = _whole(views), examples.seeds, examples.rivals
+    design, seeds, rivals, rng = _whole(views), examples.seeds, examples.rivals, np.random.default_rng(0)
     members, unsure = _neighbours(views, seeds, handicap)
     weights, score_sum, weight_sum = design.zeros(), np.zeros(len(views)), design.zeros()
-    for done in range(1, ROUNDS + 1):
+    for done in range(1, rounds + 1):
         members = members & ~rivals | seeds
         importance = np.where(members, max(1, LEAST_SHARE * len(views) / members.sum()), ~unsure)
         importance[rivals] = REJECTED
@@ -104,7 +116,7 @@ def _grow(views: Views, examples: Examples, handicap: Floats, rng: np.random.Gen
         beyond = np.argsort(-standing, kind="stable")[int(GROWTH * members.sum()) :]
         members, unsure = standing > MEMBER, standing > STRANGER
         members[beyond] = False
-    return score_sum / ROUNDS, weight_sum / ROUNDS
+    return score_sum / rounds, weight_sum / rounds
 
 
 def _neighbours(views: Views, seeds: Mask, handicap: Floats) -> tuple[Mask, Mask]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lexboot.bootstrap.combined.classifier import Classifier
 from lexboot.bootstrap.combined.features import Features
-from lexboot.patterns.features.schema import last_word
+from lexboot.patterns.features.schema import head_word
 
 KNOWN = 1000  # the most widespread members, to compare others with
 SHOWN = 2
@@ -20,13 +20,13 @@ def describe(features: Features, classifier: Classifier, rows: pa.Table, seeds: 
     known = pa.concat_tables([table.select(seeds.column_names)[:KNOWN] for table in (seeds, members)])
     names, known_vectors = known["unit"].to_pylist(), features.vectors(known)
     endings: dict[str, list[str]] = {}
-    for name, word in zip(names, last_word(known["unit"]).to_pylist(), strict=True):
+    for name, word in zip(names, head_word(known["unit"]).to_pylist(), strict=True):
         for ending in _endings(word):
             endings.setdefault(ending, []).append(name)
     telling = features.space.basis @ classifier.weights[0][1 : 1 + known_vectors.shape[1]]
     patterns = features.contexts["pattern"].to_pylist()
 
-    texts = []
+    texts, heads = [], head_word(rows["unit"]).to_pylist()
     for start in range(0, len(rows), BATCH):
         batch = rows.slice(start, BATCH)
         contexts, nearest = features.space.weighted(batch), _highest(features.vectors(batch) @ known_vectors.T)
@@ -40,7 +40,7 @@ def describe(features: Features, classifier: Classifier, rows: pa.Table, seeds: 
                 "stands for": [long_form] if long_form else [],
                 "found in": [f"“{patterns[context]}”" for strength, context in strongest if strength > 0],
                 "used like": [names[other] for other in nearest[row] if strongest and names[other] != unit][:SHOWN],
-                "ends like": [n for e in _endings(unit.split()[-1]) for n in endings.get(e, [])[:2] if n != unit][:1],
+                "ends like": [n for e in _endings(heads[start + row]) for n in endings.get(e, [])[:2] if n != unit][:1],
             }
             given = [f"{reason} {', '.join(items)}" for reason, items in reasons.items() if items]
             texts.append("; ".join(given) or "by its spelling and its last word")

@@ -88,12 +88,10 @@ def _train(request: Request, features: Features, given: pa.Table) -> Scorer:
     for label, terms in seeds.terms.items():
         if not (own := among(terms)).any():
             continue  # the user has been told that its seeds are absent
-        core = np.flatnonzero(own | (np.arange(len(views)) < classifier.CORE))
-        doubted = core[doubtful(views.usage[core], np.flatnonzero(own[core]))]
         rivals = among([*seeds.typed, *seeds.rejected.get(label, [])]) & ~own
-        own = own & ~np.isin(np.arange(len(own)), doubted)
-        classifiers[label] = classifier.learn(views, designed, classifier.Examples(own, rivals))
-        for row in doubted[classifiers[label].sample_scores[doubted] <= 0]:
+        doubted = doubtful(views, classifier.Examples(own, rivals))
+        classifiers[label] = classifier.learn(views, designed, classifier.Examples(own & ~doubted, rivals))
+        for row in np.flatnonzero(doubted & (classifiers[label].sample_scores <= 0)):
             _point_out(request, label, sample["term"][row].as_py())
     return Scorer(features, sample["unit"].combine_chunks(), classifiers)
 

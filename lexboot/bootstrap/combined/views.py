@@ -11,7 +11,7 @@ from scipy import sparse
 
 from lexboot.bootstrap.combined.features import Features
 from lexboot.bootstrap.combined.spelling import spelling_features
-from lexboot.patterns.features.schema import COUNTS, last_word
+from lexboot.patterns.features.schema import COUNTS, head_word
 from lexboot.patterns.features.space import Vectors
 
 NOUN_SHARE = 0.4
@@ -32,7 +32,7 @@ class Views:
     @classmethod
     def of(cls, features: Features, units: pa.Table) -> Self:
         n = {name: units[name].to_numpy().astype(np.float32) for name in COUNTS}
-        heads = last_word(units["unit"]).combine_chunks().dictionary_encode()
+        heads = head_word(units["unit"]).combine_chunks().dictionary_encode()
         head = heads.indices.to_numpy()
         single = ~pc.match_substring(units["unit"], " ").to_numpy()
         inner = n["frequency"] - n["whole"] - n["head"] - n["modifier"]

@@ -18,9 +18,10 @@ SHAPES = ("{word} <X>", "{word} {links} <X>", "<X> {word}", "<X> {links} {word}"
           "<X> and {word}")  # fmt: skip
 BEFORE, GOVERNOR, AFTER, GOVERNED, MODIFIED, PARTNER = range(len(SHAPES))
 NUMBER = "(number)"
-LINKS = ["", "…", NUMBER, *""", ; : ( ) [ ] = % - / ' " 's and or and/or but not of in with to for by from as on at into
+_LINKING = """, ; : ( ) [ ] = % - / ' " 's and or and/or but not of in with to for by from as on at into
     than that which who where wherein when after before during between against without via through per over under
-    within among upon about including like if while e.g. i.e.""".split()]  # fmt: skip
+    within among upon about including like if while e.g. i.e."""
+LINKS = ["", "…", NUMBER, *_LINKING.split()]
 WORD_BITS, LINK_BITS = 45, 7
 AS_HEAD = 1 << 62
 REACH = 4  # tokens, to the governing word

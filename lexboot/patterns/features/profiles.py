@@ -22,11 +22,12 @@ EXEMPLIFIERS = "such including include includes like selected e.g. e.g especiall
 GRADERS = "more most less very highly extremely relatively particularly so too moderately sufficiently quite"
 
 
-def units_of(spellings: pa.Array, terms: pa.Array) -> pa.Array:
+def keys_of(terms: pa.Array, spellings: pa.Array) -> dict[str, pa.Array]:
     """A short word with a capital is a unit as written, but for a plural's s. Any other is its term."""
-    cased = (pc.utf8_length(terms).to_numpy() <= SHORT) & matches(spellings, r"^\S*\p{Lu}\S*$")
+    cased = pa.array((pc.utf8_length(terms).to_numpy() <= SHORT) & matches(spellings, r"^\S*\p{Lu}\S*$"))
     singular = pc.replace_substring_regex(spellings.filter(cased), r"([A-Z][A-Z0-9]+)s$", r"\1")
-    return pc.replace_with_mask(terms, pa.array(cased), singular)
+    written = {"term": singulars(singular), "unit": singular}
+    return {key: pc.replace_with_mask(terms, cased, values) for key, values in written.items()}
 
 
 def profile(tokens: Tokens) -> list[Partial]:
@@ -49,8 +50,8 @@ def _mentions(text: Text, long_first: Indices, long_end: Indices) -> Partial:
 
     rows, example, _ = groups(_span_hashes(text, start, stop))
     terms, forms = spell(text.tokens, start[example], stop[example])
-    units = units_of(forms, terms)
-    unit = units.dictionary_encode().indices.to_numpy()[rows]
+    keys = keys_of(terms, forms)
+    unit = keys["unit"].dictionary_encode().indices.to_numpy()[rows]
     opens, closes = (start == first[phrase]) | text.beside(text.is_tail, start, -1), stop == end[phrase]
     whole, modifier = opens & closes, opens & ~closes
     list_sizes = np.bincount(opener[opener >= 0], minlength=len(opener))
@@ -90,7 +91,7 @@ def _mentions(text: Text, long_first: Indices, long_end: Indices) -> Partial:
     ]
     row, context = (np.concatenate(column) for column in zip(*found, strict=True))
     row, context = row[context >= 0], context[context >= 0]
-    return Partial.of({"term": terms, "unit": units, "form": forms} | counts, row, context)
+    return Partial.of(keys | {"form": forms} | counts, row, context)
 
 
 def _span_hashes(text: Text, start: Indices, stop: Indices) -> NDArray[np.int64]:
@@ -108,10 +109,8 @@ def _span_hashes(text: Text, start: Indices, stop: Indices) -> NDArray[np.int64]
 
 def _definitions(text: Text, first: Indices, end: Indices) -> list[Partial]:
     """Documents that define an abbreviation, counted for it and for its long form."""
-    terms, forms = spell(text.tokens, first, end)
-    short_terms, short_forms = spell(text.tokens, end + 1, end + 2)
-    columns = {"term": terms, "unit": units_of(forms, terms), "abbreviation": units_of(short_forms, short_terms)}
-    columns |= {"short_term": short_terms, "document": text.document(first)}
+    long, short = keys_of(*spell(text.tokens, first, end)), keys_of(*spell(text.tokens, end + 1, end + 2))
+    columns = long | {"abbreviation": short["unit"], "short_term": short["term"], "document": text.document(first)}
     once = pa.table(columns).group_by(list(columns), use_threads=False).aggregate([])
     ones = np.ones(len(once), np.int64)
     return [
@@ -126,10 +125,9 @@ def _words(text: Text) -> list[Partial]:
     written = np.bincount(tokens.entries, minlength=len(tokens.words))
     after_grader = tokens.entries[1:][text.among(GRADERS)[tokens.entries[:-1]] & (np.diff(text.sentence) == 0)]
     graded = np.bincount(after_grader, minlength=len(written))
-    terms = singulars(tokens.words)
-    units = units_of(tokens.words, terms)
-    cased = pc.not_equal(units, terms).to_numpy(zero_copy_only=False)
+    as_written = pa.table(keys_of(singulars(tokens.words), tokens.words) | {"written": written})
+    cased = as_written.filter(pc.field("unit") != pc.field("term"))
     return [
         Partial.of({"term": text.singular, "unit": text.singular, "written": written, "graded": graded}),
-        Partial.of({"term": text.singular.filter(cased), "unit": units.filter(cased), "written": written[cased]}),
+        Partial.of({name: cased[name] for name in cased.column_names}),
     ]

@@ -57,9 +57,8 @@ def _flat(blobs: pa.ChunkedArray, dtype: type) -> NDArray:
     return np.frombuffer(pc.binary_join(lists, b"")[0].as_buffer(), dtype)
 
 
-def first_word(units: pa.Array | pa.ChunkedArray) -> pa.Array:
-    return pc.list_element(pc.split_pattern(units, " ", max_splits=1), 0)
-
-
-def last_word(units: pa.Array | pa.ChunkedArray) -> pa.Array:
-    return pc.replace_substring_regex(units, "^.* ", "")
+def head_word(units: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """The last word that is no mere label: `hepatitis` in `hepatitis b`, `vitamin` in `vitamin d3`."""
+    return pc.replace_substring_regex(
+        units, r"^(?:.*? )??(\S+)(?: (?:type )?(?:\pL\d{0,2}|\d+\pL?|[ivx]{1,4}))?$", r"\1"
+    )
