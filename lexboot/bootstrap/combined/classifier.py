@@ -62,18 +62,18 @@ def _blend(views: Views, grown: Floats, refined: list[Floats]) -> Floats:
     return (1 - share) * grown + share * (np.mean(refined, 0) + 1)
 
 
-def learn(views: Views, designed: list[Design], examples: Examples) -> Classifier:
+def learn(views: Views, designed: list[Design], start: Examples, examples: Examples) -> Classifier:
     """Grow the class among the widespread units, then refine it on rare ones too."""
     rng, given = np.random.default_rng(0), examples.seeds | examples.rivals
-    grown = grow(views, examples, ROUNDS)
+    grown = grow(views, start, ROUNDS)
     handicap = too_general(views, grown.usual_generality)
     scores, fits = grown.scores, [design.zeros() for design in designed[1:]]
     for _ in range(REFINEMENTS):
         members = (scores > 0) & ~examples.rivals | examples.seeds
         importance = np.where(examples.rivals, REJECTED, views.is_name & (members | (scores < UNSURE)) | given)
         results = [
-            cross_fit(design, members, importance, given, REFINING_PENALTY, start, rng)
-            for design, start in zip(designed[1:], fits, strict=True)
+            cross_fit(design, members, importance, given, REFINING_PENALTY, fit, rng)
+            for design, fit in zip(designed[1:], fits, strict=True)
         ]
         fits = [fit for _, fit in results]
         scores = _blend(views, grown.scores + handicap, [refined for refined, _ in results]) - handicap

@@ -89,8 +89,12 @@ def _train(request: Request, features: Features, given: pa.Table) -> Scorer:
         if not (own := among(terms)).any():
             continue  # the user has been told that its seeds are absent
         rivals = among([*seeds.typed, *seeds.rejected.get(label, [])]) & ~own
-        doubted = doubtful(views, classifier.Examples(own, rivals))
-        classifiers[label] = classifier.learn(views, designed, classifier.Examples(own & ~doubted, rivals))
+        # A review's terms lie at the class's edge, and growing from them would move it. They only refine it.
+        reviewed = among([*seeds.accepted, *seeds.rejected.get(label, [])])
+        typed = own & ~reviewed if (own & ~reviewed).any() else own
+        doubted = doubtful(views, classifier.Examples(typed, rivals & ~reviewed))
+        start = classifier.Examples(typed & ~doubted, rivals & ~reviewed)
+        classifiers[label] = classifier.learn(views, designed, start, classifier.Examples(own & ~doubted, rivals))
         for row in np.flatnonzero(doubted & (classifiers[label].sample_scores <= 0)):
             _point_out(request, label, sample["term"][row].as_py())
     return Scorer(features, sample["unit"].combine_chunks(), classifiers)
