@@ -29,7 +29,8 @@ def ingest(job: Job, files: list[CorpusFile]) -> dict[str, Any]:
     if new or not log.exists():
         size = sum(file.size for file in new)
         for share in _spread(new, 1 + size // (COMMIT_BYTES_PER_CORE * job.spark.sparkContext.defaultParallelism)):
-            log.write(_read(job, share, reading=log.version() + 1))
+            reading = log.version() + 1
+            log.write(_read(job, share, reading), turn=reading)
 
     judged = selection.judge(selection.in_force(log.read().drop(*deliveries.SECTIONS)), job.settings.corpus).persist()
     try:

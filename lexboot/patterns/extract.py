@@ -27,7 +27,8 @@ def write_phrases(corpus: Corpus, folder: Location) -> dict[str, Any]:
     phrases, before = store.result("tables/phrases"), store.result("delta/counts")
     added = counts.update(corpus)
     after = store.manifest.results["delta/counts"]
-    if added and phrases and before and phrases.facts.get("counts") == before.key and before.facts == after.facts:
+    in_step = phrases and before and phrases.facts.get("counts") == before.key and before.facts == after.facts
+    if in_step and added is not None:  # the last phrases are the totals without what was just added
         terms = counts.amended(corpus.table("phrases"), added.filter("kind = 'term'"))
     else:
         terms = counts.term_table(counts.counted(corpus, "term"))
@@ -36,11 +37,11 @@ def write_phrases(corpus: Corpus, folder: Location) -> dict[str, Any]:
 
 
 def write_family(corpus: Corpus, family: Family, given: Thresholds, folder: Location) -> dict[str, Any]:
+    counts.update(corpus)  # a job that was cut short may have left them at another corpus
     if family == "features":  # it has profiles of terms in place of patterns
         from lexboot.patterns.features import build
 
         return build.write(corpus, given, folder)
-    counts.update(corpus)  # a job that was cut short may have left them at another corpus
     module = importlib.import_module(f"lexboot.patterns.{family.replace('-', '_')}")
     limits = module.limits(corpus.token_count).overridden(given)
     return write_tables(module.count(corpus, limits), limits, folder)

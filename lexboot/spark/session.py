@@ -140,6 +140,8 @@ def _launch(settings: Settings, needs_s3: bool, brief: bool) -> SparkSession:
     conf.set("spark.sql.extensions", ",".join(dict.fromkeys(extensions)))
     on_interrupt = signal.getsignal(signal.SIGINT)
     context = SparkContext.getOrCreate(conf.setIfMissing("spark.app.name", "lexboot"))
+    server: Any = context._accumulatorServer
+    server.handle_error = lambda *_: None  # it prints a traceback when the JVM dies, which we report
     if threading.current_thread() is threading.main_thread():  # PySpark's handler garbles the call in progress
         signal.signal(signal.SIGINT, on_interrupt)
     for package in [jars.delta(), jars.s3a()] if needs_s3 else [jars.delta()]:

@@ -44,9 +44,14 @@ class Delta:
         self.job.store.check_held()
         return DeltaTable.forPath(self.job.spark, self.location.uri)
 
-    def write(self, rows: DataFrame, mode: str = "append") -> None:
+    def write(self, rows: DataFrame, mode: str = "append", turn: int | None = None) -> None:
+        """Delta commits one write for each `turn`, should the JVM of a killed job still be at work.
+
+        A write whose rows depend on the table itself needs none: Delta sees that conflict unaided.
+        """
         self.job.store.check_held()
-        rows.write.format("delta").mode(mode).save(self.location.uri)
+        once = {} if turn is None else {"txnAppId": "lexboot", "txnVersion": str(turn)}
+        rows.write.format("delta").mode(mode).options(**once).save(self.location.uri)
 
     def change(self, gone: DataFrame, key: str, added: DataFrame | None = None) -> bool:
         """Delete the rows with these keys and add others, in one commit. Does nothing if none is to go."""

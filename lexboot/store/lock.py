@@ -104,7 +104,8 @@ def _claim(folder: Location) -> Iterator[Lease]:
     finally:
         done.set()
         renewer.join()
-        claim.delete()
+        with suppress(OSError):  # then it lapses
+            claim.delete()
 
 
 def _clear_rivals(folder: Location, claim: Location) -> None:

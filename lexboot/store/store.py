@@ -155,10 +155,12 @@ class Store:
         version = previous.version + 1 if previous else 1
         result = Result(key=key, version=version, folder=_version_folder(name, version))
         folder = self.root / result.folder
+        self.check_held()
         folder.delete()
         try:
             yield folder, result.facts
         except BaseException:
+            self.check_held()  # else the folder may be another writer's by now
             folder.delete()  # on a full disk, give the space back
             raise
         for file in folder.files():
