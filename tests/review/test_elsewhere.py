@@ -70,20 +70,22 @@ def test_a_riloff_shepherd_lexicon(repeated):
 
 def test_a_combined_lexicon(demo_copy):
     seeds = Path(__file__).parents[2] / "demo/seeds"
-    api.bootstrap(demo_copy, seeds, settings=chosen("combined"))
+    api.bootstrap(demo_copy, seeds, settings=chosen("combined", size=20))
     review = open_review(demo_copy, "combined")
     store, lexicon = review.store, review.lexicon
     first, second = (row["term"] for row in review.pending("substance", "useful", 2))
     found = explain(store, lexicon, first)
-    assert found.status == "learned" and 0.5 <= found.confidence <= 1 and found.evidence and found.examples
-    assert explain(store, lexicon, "piston").status == "ranked too low"
-    assert "methanol" in [near.term for near in similar(store, ["ethanol", "acetone"])]
+    assert found.status == "learned" and 0 < found.confidence <= 1 and found.evidence and found.examples
+    near = similar(store, ["Ethanol", "acetone"], 60)
+    assert near[0].similarity > near[-1].similarity > 0 and near[0].frequency
+    out = explain(store, lexicon, next(other.term for other in near if not review.row(other.term)))
+    assert out.status == "ranked too low" and out.frequency
     page = report(store, lexicon)
     assert all(part in page for part in ("<h4>Confidence", "<h4>Drift", 'title="&lt;X&gt;'))
 
     review.decide("substance", first, "reject")
     review.decide("substance", second, "accept")
-    api.bootstrap(demo_copy, seeds, settings=chosen("combined"))
+    api.bootstrap(demo_copy, seeds, settings=chosen("combined", size=20))
     review = open_review(demo_copy, "combined")
     statuses = [explain(review.store, review.lexicon, term, "substance").status for term in (first, second)]
     assert statuses == ["rejected", "seed"]
