@@ -3,6 +3,6 @@
 # The image needs the versions of Spark and Python that the folder was packed with.
 ARG SPARK_IMAGE
 FROM ${SPARK_IMAGE}
-ADD environment.tar /opt/lexboot/environment/
+ADD environment.tar.gz /opt/lexboot/environment/
 COPY jars/ /opt/spark/jars/
 COPY jobs/ /opt/lexboot/jobs/

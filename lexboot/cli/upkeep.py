@@ -116,7 +116,7 @@ def jars(
 
 @app.command()
 def pack(
-    folder: Annotated[Path, typer.Argument(help="Where to put environment.tar and jars/.")],
+    folder: Annotated[Path, typer.Argument(help="Where to put environment.tar.gz and jars/.")],
     s3: S3Option = False,
     stanza: Annotated[bool, typer.Option("--stanza", help="Add Stanza and PyTorch, which must be installed.")] = False,
 ) -> None:
@@ -128,7 +128,7 @@ def pack(
 
     count = len(copy_jars(folder / "jars", s3))
     try:
-        packed.pack(folder / "environment.tar", ["stanza"] if stanza else [])
+        packed.pack(folder / "environment.tar.gz", ["stanza"] if stanza else [])
     except PackageNotFoundError as error:
         raise LexbootError(f"{error.name} is not installed here, so it cannot be packed.") from error
-    print(f"environment.tar and {count} jars in {folder}")
+    print(f"environment.tar.gz and {count} jars in {folder}")

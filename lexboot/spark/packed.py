@@ -24,10 +24,10 @@ exec "${{LEXBOOT_PYTHON:-python{sys.version_info.major}.{sys.version_info.minor}
 
 
 def pack(file: Path, extras: Iterable[str] = ()) -> None:
-    """Not compressed, since every executor unpacks it before its first task."""
+    """Compressed, because Spark drops the permission to execute when it unpacks a plain tar."""
     _compile_kernels()
     draft = file.with_suffix(".part")
-    with tarfile.open(draft, "w", dereference=True) as archive:
+    with tarfile.open(draft, "w:gz", compresslevel=1, dereference=True) as archive:
         launcher = tarfile.TarInfo("bin/python")
         launcher.size, launcher.mode = len(LAUNCHER), 0o755
         archive.addfile(launcher, io.BytesIO(LAUNCHER))

@@ -26,7 +26,7 @@ def cluster(tmp_path_factory):
     folder, port = tmp_path_factory.mktemp("cluster"), free_port()
     subprocess.run(["make", "-o", "install", "dist", f"DIST={folder}", "PACK=--s3"], cwd=ROOT, check=True)
     (folder / "environment").mkdir()
-    subprocess.run(["tar", "-xf", "environment.tar", "-C", "environment"], cwd=folder, check=True)
+    subprocess.run(["tar", "-xf", "environment.tar.gz", "-C", "environment"], cwd=folder, check=True)
     subprocess.run([sys._base_executable, "-m", "venv", "--without-pip", folder / "bare"], check=True)
     path = [str(folder / "bare/bin"), str(Path(shutil.which("java")).parent), "/usr/bin", "/bin"]
     node = {name: value for name, value in os.environ.items() if name in ("JAVA_HOME", "AWS_EC2_METADATA_DISABLED")} | {
