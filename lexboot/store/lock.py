@@ -109,7 +109,7 @@ def _claim(folder: Location) -> Iterator[Lease]:
 
 
 def _clear_rivals(folder: Location, claim: Location) -> None:
-    claims = {file.base_name: file.mtime for file in folder.files() if not file.base_name.startswith(".")}
+    claims = {file.base_name: file.mtime for file in folder.files() if file.extension == "json"}
     now = claims.pop(claim.name)  # by the store's clock, not ours
     for name, renewed in claims.items():
         rival = _read(folder / name)
