@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -110,5 +111,5 @@ def measure(
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        options = [*sys.argv[3:4], *map(int, sys.argv[4:5])]
+        options: list[Any] = [*sys.argv[3:4], *map(int, sys.argv[4:5])]
         print(json.dumps(measure(Path(sys.argv[1]), Path(folder), Path(sys.argv[2]), *options), indent=1))

@@ -13,7 +13,7 @@ from lexboot.store.store import Store
 
 REACH = 170  # characters shown on either side of a term, at most
 TRIES = 6  # occurrences weighed in one text
-SEARCHED_GROUPS = 12  # for a term that was never in a noun phrase
+SEARCHED_GROUPS = 4  # for a term that was never in a noun phrase
 
 SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[Ff]ig)(?<!FIG)(?<!\bNo)(?<!\bal)(?<!\b[A-Z])[.!?]\s+(?=[A-Z\[])|\n\s*\n"

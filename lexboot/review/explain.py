@@ -1,5 +1,6 @@
 """Why a term is in a lexicon, or why it is not."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -58,18 +59,21 @@ def explain(
     if term in seen:
         result.frequency, result.doc_frequency = seen[term]["frequency"], seen[term]["doc_frequency"]
         result.forms = choose_forms(seen[term]["spellings"])
-    if row:
-        _describe_member(result, row, lexicon)
-    elif not _describe_barred(result, lexicon) and term not in tabled:
-        _describe_absent(result, store, lexicon, term in seen)
-    # What is left without a reason was a candidate. Each kind of method says why it fell short.
-    if term in tabled and review.family == "window":
-        _by_windows(result, windows(store, lexicon, term), lexicon)
-    elif term in tabled and review.family != "features":
-        _by_patterns(result, Support(store, lexicon, term, row), lexicon, patterns)
-    elif not result.reason:
-        _by_classifier(result, store, lexicon)
-    result.examples = Examples(store).find({term: result.forms}, examples)[term]
+    result.forms = row["forms"] if row else result.forms
+    with ThreadPoolExecutor(1) as meanwhile:
+        sentences = meanwhile.submit(lambda: Examples(store).find({term: result.forms}, examples))
+        if row:
+            _describe_member(result, row, lexicon)
+        elif not _describe_barred(result, lexicon) and term not in tabled:
+            _describe_absent(result, store, lexicon, term in seen)
+        # What is left without a reason was a candidate. Each kind of method says why it fell short.
+        if term in tabled and review.family == "window":
+            _by_windows(result, windows(store, lexicon, term), lexicon)
+        elif term in tabled and review.family != "features":
+            _by_patterns(result, Support(store, lexicon, term, row), lexicon, patterns)
+        elif not result.reason:
+            _by_classifier(result, store, lexicon)
+    result.examples = sentences.result()[term]
     result.notes += [_note(decision) for decision in review.log.in_force() if decision.term == term]
     if store.manifest.results[f"tables/{review.family}"].facts != lexicon.provenance["tables"]:
         result.notes.append("The tables have changed since this lexicon was learned. Counts and patterns are today's.")
@@ -83,7 +87,7 @@ def _seen(store: Store, table: str, terms: list[str]) -> dict[str, dict[str, Any
 
 def _describe_member(result: Explanation, row: dict[str, Any], lexicon: Lexicon) -> None:
     asked, label = result.label, row["class"]
-    result.label, result.rank, result.forms = label, row["rank"], row["forms"]
+    result.label, result.rank = label, row["rank"]
     if row["is_seed"]:
         result.status, result.reason = "seed", f"It is a seed of {label}."
     else:

@@ -26,6 +26,9 @@ def test_on_an_object_store(tiny_store, bucket):  # noqa: F811
     assert saved(str(bucket / "store")) == {("substance", "methanol"): "reject"}
     (bucket / "a.txt").write(b"Pure methanol.")
     assert "a\t5\t13\tmethanol" in command("tag", bucket / "a.txt", *store).stdout
+    command("tag", *store)
+    counts = Store(str(bucket / "store")).table("mentions-c/counts_by_term").to_pylist()
+    assert {"class": "substance", "term": "methanol", "mentions": 3, "documents": 2} in counts
 
 
 @pytest.fixture(scope="module")
