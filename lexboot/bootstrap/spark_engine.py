@@ -36,16 +36,15 @@ class Bounds:
     """On a round, whatever the size of the table."""
 
     candidates: int = 10_000  # of each class's pool, and as many of the patterns that are next in line
-    pairs: int = 200_000  # of the shortlist's terms
+    pairs: int = 1_000_000  # of the shortlist's terms
     iterations: int = 64  # of a draft
     spare_patterns: int = 2_000  # of each class, next in line for its pool
 
 
-def iterate(
-    spark: SparkSession, tables: Location, pair_count: int, start: Start, bounds: Bounds | None = None
-) -> Generator[Step]:
+def iterate(spark: SparkSession, tables: Location, pair_count: int, start: Start) -> Generator[Step]:
+    bounds = Bounds(pairs=Bounds.pairs * 2 // max(2, len(start.members)))  # a pattern comes with an F for each class
     with closing(Queries(spark, tables, pair_count, start.barred)) as queries:
-        yield from Rounds(queries, start, bounds or Bounds())
+        yield from Rounds(queries, start, bounds)
 
 
 class Rounds:
