@@ -6,6 +6,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
@@ -123,7 +124,8 @@ class Job:
                         raise DamagedInputError("\n".join(self.damage))
             except KeyboardInterrupt:
                 if self.has_spark:  # its tasks must not go on writing to a store that is no longer held
-                    self.spark.sparkContext.cancelJobsWithTag(SPARK_TAG)
+                    with ThreadPoolExecutor(1) as other:  # this thread's connection to the JVM was just cut
+                        other.submit(self.spark.sparkContext.cancelJobsWithTag, SPARK_TAG)
                 raise
             finally:
                 self._save_summary()
@@ -136,6 +138,8 @@ class Job:
             try:
                 yield
             except Exception as error:
+                if failures.follows_interrupt(error):
+                    raise KeyboardInterrupt from error
                 if failures.is_from_spark(error):
                     raise failures.explain(error) from error
                 if not isinstance(error, OSError):
@@ -147,7 +151,7 @@ class Job:
             summary.exit_code = 130 if isinstance(error, KeyboardInterrupt) else 1
             if isinstance(error, LexbootError):
                 summary.exit_code = error.exit_code
-            summary.error = str(error) or type(error).__name__
+            summary.error = "Stopped." if isinstance(error, KeyboardInterrupt) else str(error) or type(error).__name__
             raise
         finally:
             summary.seconds = round(time.time() - summary.started.timestamp(), 2)

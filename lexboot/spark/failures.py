@@ -39,6 +39,11 @@ class JvmLog:
 jvm_log = functools.cache(JvmLog)
 
 
+def follows_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C cuts the connection to the JVM, so calls that tidy up after it may fail."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or follows_interrupt(error.__context__))
+
+
 def is_from_spark(error: BaseException) -> bool:
     """Losing the JVM shows as a plain ConnectionError, raised inside Py4J."""
     modules, frame = [type(error).__module__], error.__traceback__

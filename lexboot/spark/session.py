@@ -160,7 +160,7 @@ def _embed(wanted: dict[str, str], settings: Settings, brief: bool) -> None:
         "spark.driver.memory": memory,
         "spark.driver.defaultJavaOptions": BRIEF_JVM if brief else f"{EMBEDDED_JVM} -Xmn{young}m -Xms{2 * young}m",
     }
-    conf = SparkConf(loadDefaults=False).setAll(list((own | wanted).items()))
+    conf = SparkConf(loadDefaults=False).setAll(list((CONTEXT | own | wanted).items()))
     with jvm_log().path.open("a") as output:
         try:
             gateway = launch_gateway(conf, {"stdout": output, "stderr": output})
