@@ -106,7 +106,7 @@ class SparkSettings(Model):
         """TOML reads a dotted key without quotes as nested tables."""
         if not isinstance(conf, dict):
             return conf
-        flat = {}
+        flat: dict[str, Any] = {}
         for key, value in conf.items():
             if isinstance(value, dict):
                 flat |= cls._flat_strings({f"{key}.{inner}": item for inner, item in value.items()})
