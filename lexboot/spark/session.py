@@ -33,6 +33,7 @@ SQL = {
     "parquet.compression.codec.zstd.level": "1",
     "parquet.block.size": str(4 << 20),  # also the unit in which one large file is shared among cores
     "parquet.page.size.row.check.min": "1",
+    "parquet.page.size.row.check.max": "100",  # else a run of short design patents puts off the next check for long
     "parquet.statistics.truncate.length": "64",
     "spark.sql.join.preferSortMergeJoin": "false",
     "spark.sql.execution.arrow.pyspark.enabled": "true",

@@ -1,4 +1,7 @@
 import json
+import random
+
+import pyarrow.parquet as pq
 
 from lexboot import api
 from lexboot.annotate import stage
@@ -137,6 +140,16 @@ def test_status(weeks, first_week, copy, capsys):
     assert "1 skipped (delivered more than once)" in lines["delta/documents"]
     assert "[of an earlier corpus]" in lines["lexicons/c"]
     assert published(store)["lexicon"] == published(first_week)["lexicon"]
+
+
+def test_long_documents_after_short_ones_still_come_in_small_row_groups(spark, tmp_path):
+    """A row group is what a task holds in memory, and the unit in which cores share a file."""
+    texts = [f"Design {number}." for number in range(300)] + [
+        random.Random(n).randbytes(25_000).hex() for n in range(900)
+    ]
+    api.ingest(write(tmp_path / "a.jsonl", [{"id": n, "text": t} for n, t in enumerate(texts)]), tmp_path / "store")
+    files = [pq.read_metadata(file) for file in tmp_path.glob("store/delta/*/*.parquet")]
+    assert max(file.row_group(n).total_byte_size for file in files for n in range(file.num_row_groups)) < 16e6
 
 
 def test_the_offices_dumps(spark, shared, tmp_path):
