@@ -16,10 +16,11 @@ from lexboot.annotate.annotator import Annotator
 from lexboot.errors import LexbootError
 from lexboot.job import Job
 from lexboot.settings import AnnotateSettings
-from lexboot.spark.session import is_local
+from lexboot.spark.session import is_local, tasks_of
 from lexboot.store.delta import Delta, rows_for
 
 SCHEMA = pa.schema([("batch", pa.int64()), ("text_id", pa.int64()), *packing.SCHEMA])
+TASK_BYTES = 32 << 20  # as stored: small, so that no core idles for long while the last task runs
 COMMIT_BYTES_PER_CORE = {"fast": 1 << 30, "stanza": 1 << 25}  # of text: about what a killed job loses
 
 
@@ -39,7 +40,8 @@ def annotate(job: Job, settings: AnnotateSettings, annotator: str) -> dict[str, 
             if not due:
                 continue
             rows = texts.select("batch", "text_id", "text").mapInArrow(tag, from_arrow_schema(SCHEMA))
-            sentences.write(rows.withColumn("annotator", F.lit(annotator)))
+            with tasks_of(job.spark, TASK_BYTES):
+                sentences.write(rows.withColumn("annotator", F.lit(annotator)))
     pending.unpersist()
     current = annotated(job, annotator).join(documents.select("text_id"), "text_id", "left_semi")
     totals = current.agg(F.sum("sentence_count").alias("sentences"), F.sum("token_count").alias("tokens"))

@@ -5,6 +5,8 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from py4j.protocol import Py4JJavaError
@@ -113,6 +115,20 @@ def check_executors_see(context: SparkContext, file: str) -> None:
         raise SetupError(
             f"The executors cannot see {file}. Put the store on s3a:// or on a file system that they share."
         )
+
+
+@contextmanager
+def tasks_of(session: SparkSession, size: int) -> Iterator[None]:
+    """Give each task at most this many bytes of files, unless the user chose the number."""
+    key = "spark.sql.files.maxPartitionBytes"
+    if session.conf.get(key, None) is not None:
+        yield
+        return
+    session.conf.set(key, size)
+    try:
+        yield
+    finally:
+        session.conf.unset(key)
 
 
 def widen_shuffles(session: SparkSession, partitions: int, settings: Settings) -> None:
