@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from lexboot.bootstrap import scores
 from lexboot.bootstrap.tournament import ABSENT, highest, key_of, put, winner
+from lexboot.compiled import kernel
 
 UNLIMITED = 1 << 62
 
@@ -46,7 +47,7 @@ class State(NamedTuple):
     stale_count: NDArray
 
 
-@njit(cache=True)
+@kernel
 def run(state: State, pool_size: int, picks: NDArray, exhausted: NDArray) -> None:
     classes = len(state.pool_sizes)
     for step in range(len(picks)):
@@ -60,7 +61,7 @@ def run(state: State, pool_size: int, picks: NDArray, exhausted: NDArray) -> Non
             _learn(state, label, picks[step, label, : counts[label], 0].copy())
 
 
-@njit(cache=True)
+@kernel
 def fill_pool(state: State, label: int, size: int) -> None:
     """Move patterns between `waiting` and `pool` until the pool is the best `size`."""
     waiting, pool, last = state.waiting, state.pool, len(state.pending) - 1
@@ -80,7 +81,7 @@ def fill_pool(state: State, label: int, size: int) -> None:
             state.entered[label, best] = size
 
 
-@njit(cache=True)
+@kernel
 def _support(state: State, label: int, pattern: int, change: int) -> None:
     """A pattern enters (+1) or leaves (-1) the pool."""
     support, stale, stale_terms, stale_count = state.support[label], state.stale, state.stale_terms, state.stale_count
@@ -91,14 +92,14 @@ def _support(state: State, label: int, pattern: int, change: int) -> None:
             _mark(stale, stale_terms, stale_count, term)
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _mark(stale: NDArray, stale_terms: NDArray, stale_count: NDArray, term: int) -> None:
     if not stale[term]:
         stale[term], stale_terms[stale_count[0]] = True, term
         stale_count[0] += 1
 
 
-@njit(cache=True)
+@kernel
 def _rescore(state: State) -> None:
     """Give each stale candidate a ceiling half-way from its score to that of the last pick."""
     limit, room, support, closed, bars = state.limit, state.room, state.support, state.closed, state.bars
@@ -115,7 +116,7 @@ def _rescore(state: State) -> None:
     state.stale_count[0] = 0
 
 
-@njit(cache=True)
+@kernel
 def _cap(limit: NDArray, room: NDArray, label: int, term: int, patterns: int, bar: int) -> int:
     """A new ceiling, which is the score itself if that reaches `bar`. A rival's gains can only lower the score."""
     rival = 0
@@ -128,13 +129,13 @@ def _cap(limit: NDArray, room: NDArray, label: int, term: int, patterns: int, ba
     return ceiling
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _set_limit(limit: NDArray, room: NDArray, label: int, term: int, value: int) -> None:
     room[label, term] += value - limit[label, term]
     limit[label, term] = value
 
 
-@njit(cache=True)
+@kernel
 def _choose(state: State, picks: NDArray) -> NDArray:
     candidates, bounds, counts = state.candidates, state.term_bounds, np.zeros(len(picks), np.int64)
     while True:
@@ -158,7 +159,7 @@ def _choose(state: State, picks: NDArray) -> NDArray:
         counts[label], state.bars[label] = counts[label] + 1, score
 
 
-@njit(cache=True)
+@kernel
 def _best_pattern(state: State, label: int, term: int) -> int:
     pool, best, best_key, last = state.pool, -1, 0, len(state.pending) - 1
     for pattern in state.term_patterns[state.term_bounds[term] : state.term_bounds[term + 1]]:
@@ -168,7 +169,7 @@ def _best_pattern(state: State, label: int, term: int) -> int:
     return best
 
 
-@njit(cache=True)
+@kernel
 def _learn(state: State, label: int, terms: NDArray) -> None:
     """Add terms to a class. A pattern that several of them share is brought up to date once."""
     bounds, patterns = state.term_bounds, state.term_patterns
@@ -180,7 +181,7 @@ def _learn(state: State, label: int, terms: NDArray) -> None:
         settle(state, label, patterns[bounds[term] : bounds[term + 1]])
 
 
-@njit(cache=True)
+@kernel
 def settle(state: State, label: int, patterns: NDArray) -> None:
     """Add what is pending to the F of these patterns, and pass it on to their ranks and their terms."""
     known, room, log, pending = state.known[label], state.room[label], state.log, state.pending

@@ -17,6 +17,7 @@ from lexboot.names import FAMILY_OF
 from lexboot.store.lexicons import SCHEMA, write_lexicon
 
 MODULES = {"combined": "combined.method", "riloff-shepherd": "riloff_shepherd"}  # the others are Basilisk
+DOUBTED = {"forms": [], "confidence": 0.0, "evidence": "seed, but not used like the others, so it has no forms to tag"}
 
 
 def bootstrap(job: Job, seeds: Seeds, name: str, key: str) -> dict[str, Any]:
@@ -39,7 +40,9 @@ def bootstrap(job: Job, seeds: Seeds, name: str, key: str) -> dict[str, Any]:
     for label, rows in learned.items():
         if size and len(rows) < size:
             job.warn(f"Candidates for {label} ran out after {len(rows):,} of {size:,} terms.")
-    parts = [part for label in learned for part in (_seed_rows(label, seeds, present), learned[label])]
+    parts, doubted = [], request.facts.get("doubtful_seeds", {})
+    for label, rows in learned.items():
+        parts += [_seed_rows(label, seeds, present, doubted.get(label, [])), rows]
     facts = request.facts | {
         "method": settings.method,
         "family": family,
@@ -74,14 +77,23 @@ def _stored_settings(job: Job, name: str) -> Any:
     return result and result.facts["settings"]
 
 
-def _seed_rows(label: str, seeds: Seeds, present: dict[str, dict[str, Any]]) -> pa.Table:
+def _seed_rows(label: str, seeds: Seeds, present: dict[str, dict[str, Any]], doubted: list[str]) -> pa.Table:
     rows = []
     for term in seeds.terms[label]:
         seen = present.get(term, {"frequency": 0, "spellings": [{"form": seeds.typed[term], "count": 1}]})
-        forms = seeds.accepted.get(term) or choose_forms(seen["spellings"])
+        forms = seeds.accepted.get(term) or _seed_forms(seeds.typed[term], seen["spellings"])
         row = {"class": label, "term": term, "forms": forms, "rank": 0}
-        rows.append(row | {"is_seed": True, "confidence": 1.0, "frequency": seen["frequency"], "evidence": "seed"})
+        row |= {"is_seed": True, "confidence": 1.0, "frequency": seen["frequency"], "evidence": "seed"}
+        rows.append(row | DOUBTED if term in doubted else row)
     return pa.Table.from_pylist(rows, SCHEMA)
+
+
+def _seed_forms(typed: str, spellings: list[dict[str, Any]]) -> list[str]:
+    """A seed typed as `AS` must not come to match `as`."""
+    cased = [spelling for spelling in spellings if spelling["form"] != spelling["form"].lower()]
+    return choose_forms(
+        cased if any(spelling["form"] == typed for spelling in cased) and " " not in typed else spellings
+    )
 
 
 def _learned_rows(found: pa.Table, label: str, seeds: Seeds, size: int | None) -> pa.Table:

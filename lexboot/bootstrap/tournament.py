@@ -4,6 +4,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from lexboot.compiled import kernel
+
 FAN = 8  # a node's children fill a cache line
 ABSENT = np.iinfo(np.int64).min
 
@@ -23,17 +25,17 @@ def forest(trees: int, items: int) -> NDArray[np.int64]:
     return cells
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def key_of(trees: NDArray, tree: int, item: int) -> int:
     return trees[tree, trees[tree, 0] + item]
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def highest(trees: NDArray, tree: int) -> int:
     return trees[tree, 1]
 
 
-@njit(cache=True)
+@kernel
 def put(trees: NDArray, tree: int, item: int, key: int) -> None:
     node = trees[tree, 0] + item
     while trees[tree, node] != key:
@@ -46,7 +48,7 @@ def put(trees: NDArray, tree: int, item: int, key: int) -> None:
                 key = max(key, trees[tree, child])
 
 
-@njit(cache=True)
+@kernel
 def winner(trees: NDArray, tree: int) -> int:
     node = 1
     while node < trees[tree, 0]:

@@ -26,7 +26,7 @@ def sentences(
     from lexboot.annotate.characters import buffers
     from lexboot.annotate.conllu import writing
     from lexboot.annotate.sentences import export
-    from lexboot.review.texts import delta_files
+    from lexboot.store.delta_files import delta_files
 
     opened = open_store(store, config)
     result, documents = opened.result("delta/sentences"), opened.result("delta/documents")

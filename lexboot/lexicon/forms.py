@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 RARE_SHARE = 0.1
+SYMBOL = 2  # letters; `In` and `A` must not match every `in` and `a`, even if those were often taken for nouns
 SHORT = 6  # letters; longer words are not mistaken for others when their case is ignored
 
 
@@ -20,7 +21,12 @@ def choose_forms(spellings: Iterable[Mapping[str, Any]]) -> list[str]:
     forms: dict[str, int] = {}
     for lower, counts in variants.items():
         total = sum(counts.values())
-        if " " in lower or len(lower) > SHORT or (caseless and counts.get(lower, 0) >= RARE_SHARE * total):
+        symbol = len(lower) <= SYMBOL and counts.get(lower, 0) < total
+        if (
+            " " in lower
+            or len(lower) > SHORT
+            or (caseless and counts.get(lower, 0) >= RARE_SHARE * total and not symbol)
+        ):
             forms[lower] = total
         else:
             forms.update((form, count) for form, count in counts.items() if form != lower)

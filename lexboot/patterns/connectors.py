@@ -3,10 +3,10 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate.tokens import Tokens, tag_set
+from lexboot.compiled import kernel
 from lexboot.patterns.mentions import Mentions
 
 SEPARATOR = " | "  # between the terms in a pattern's name
@@ -31,7 +31,7 @@ def coordinations(tokens: Tokens, first: NDArray[np.int64], end: NDArray[np.int6
     return _link(roles[tokens.entries], tokens.sentence_bounds, first, end)
 
 
-@njit(cache=True)
+@kernel
 def _link(roles: NDArray, sentences: NDArray, first: NDArray, end: NDArray) -> NDArray:
     """Between two members stand connectors, and at most brackets, numerals, determiners and adjectives.
 

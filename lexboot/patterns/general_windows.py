@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate.tokens import TAGS, Tokens, tag_set
 from lexboot.annotate.words import fold, matches
+from lexboot.compiled import kernel
 from lexboot.patterns.mentions import Mentions, content_ids
 from lexboot.patterns.pairs import Admits, pair_table
 
@@ -110,7 +110,7 @@ def _rows(shape: Shape) -> slice:
     return slice(REACH - shape[0], REACH + shape[1])
 
 
-@njit(cache=True)
+@kernel
 def _hash(word_ids: NDArray, around: NDArray, start: int, stop: int, mentions: NDArray) -> NDArray:
     """Of the words and the place of the slot alone. Each word is stirred in with SplitMix64's finaliser."""
     ids = np.full(len(mentions), start, np.uint64)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate.tokens import OUTSIDE, Tokens, tag_set
+from lexboot.compiled import kernel
 
 # The kinds of phrase. NAMELESS stands where a noun phrase could, but has no term: `it`, `those`, `soluble`.
 BREAK, NOUN, NAMELESS, PREPOSITION, RELATIVE, COMMA, CONJUNCTION, ACTIVE, PASSIVE, AUXILIARY, INFINITIVE = range(11)
@@ -62,7 +62,7 @@ def parse(tokens: Tokens, heads: NDArray[np.int64], listed: NDArray[np.bool_]) -
     return Phrases(found, order[places], finite)
 
 
-@njit(cache=True)
+@kernel
 def _depths(words: NDArray, sentences: NDArray) -> NDArray:
     """How deep in brackets each word is. A bracket counts as inside."""
     depths = np.zeros(len(words), np.uint8)
@@ -75,7 +75,7 @@ def _depths(words: NDArray, sentences: NDArray) -> NDArray:
     return depths
 
 
-@njit(cache=True)
+@kernel
 def _group(words: NDArray, helpers: NDArray, in_list: NDArray) -> tuple[NDArray, NDArray, NDArray]:
     """`words` ends in a BREAK, so every other word has a next."""
     kinds, heads, finite = (
@@ -110,7 +110,7 @@ def _group(words: NDArray, helpers: NDArray, in_list: NDArray) -> tuple[NDArray,
     return kinds[:count], heads[:count], finite[:count]
 
 
-@njit(cache=True)
+@kernel
 def _verb_phrase(words: NDArray, helpers: NDArray, start: int) -> tuple[int, int, bool]:
     """The kind of the verb phrase that starts here, the place of its main verb, and whether it is finite."""
     main = start

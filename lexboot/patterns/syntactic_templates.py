@@ -3,11 +3,11 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numba import njit
 from numpy.typing import NDArray
 
 from lexboot.annotate.tokens import Tokens
 from lexboot.annotate.words import fold
+from lexboot.compiled import kernel
 from lexboot.patterns.connectors import coordinations
 from lexboot.patterns.mentions import Mentions
 from lexboot.patterns.pairs import Extractions
@@ -112,7 +112,7 @@ def _members(slots: NDArray[np.int64], leaders: NDArray[np.int64]) -> tuple[NDAr
     return extracted, order[np.arange(len(extracted)) + (ends - np.cumsum(ends - starts))[extracted]]
 
 
-@njit(cache=True)
+@kernel
 def _subjects(kinds: NDArray, finite: NDArray) -> NDArray:
     """For each verb phrase, the place of its subject, or -1.
 

@@ -11,7 +11,7 @@ from lexboot.cli.tag import app
 from lexboot.errors import DamagedInputError
 from lexboot.lexicon.sheets import read_sheet
 from lexboot.location import Location
-from lexboot.review.texts import delta_files
+from lexboot.store.delta_files import delta_files
 from lexboot.store.lexicons import write_lexicon
 from tests.lexicon.lexicon_support import lexicon_rows, run, store_with
 

@@ -92,7 +92,7 @@ def _train(request: Request, features: Features, given: pa.Table) -> Scorer:
         # A review's terms lie at the class's edge, and growing from them would move it. They only refine it.
         reviewed = among([*seeds.accepted, *seeds.rejected.get(label, [])])
         typed = own & ~reviewed if (own & ~reviewed).any() else own
-        doubted = doubtful(views, classifier.Examples(typed, rivals & ~reviewed))
+        doubted = doubtful(sample, views, classifier.Examples(typed, rivals & ~reviewed), given)
         start = classifier.Examples(typed & ~doubted, rivals & ~reviewed)
         classifiers[label] = classifier.learn(views, designed, start, classifier.Examples(own & ~doubted, rivals))
         for row in np.flatnonzero(doubted & (classifiers[label].sample_scores <= 0)):
@@ -103,7 +103,7 @@ def _train(request: Request, features: Features, given: pa.Table) -> Scorer:
 def _point_out(request: Request, label: str, seed: str) -> None:
     request.facts.setdefault("doubtful_seeds", {}).setdefault(label, []).append(seed)
     request.job.warn(
-        f"The seed {seed!r} is not used like the other {label} seeds, so nothing was learned from it. "
+        f"The seed {seed!r} is not used like the other {label} seeds, so it is not learned from or tagged. "
         "If it is wrong, remove it. If it is right, add a few more of its kind."
     )
 

@@ -12,6 +12,7 @@ from lexboot.bootstrap.combined.candidates import Scorer
 from lexboot.bootstrap.seeds import Seeds
 
 DEMOTED = -1.0  # the highest score of a description
+FEW_DOCUMENTS = 3  # leave a member with half its score, since little was seen of it
 ORDER = [("score", "descending"), ("unit", "ascending")]
 Reasons = dict[str, str]  # by term, why one that scored as a member is out
 
@@ -35,6 +36,8 @@ def select(scorer: Scorer, candidates: Mapping[str, pa.Table], seeds: Seeds) -> 
         }
         demoted = pc.is_in(rows["unit"], pa.array(list(described), pa.string())).to_numpy()
         rows = _rescored(rows, demoted, rows["score"].to_numpy().clip(max=0) + DEMOTED)
+        scores, documents = rows["score"].to_numpy(), rows["doc_frequency"].to_numpy()
+        rows = _rescored(rows, scores > 0, scores * documents / (documents + FEW_DOCUMENTS))
         chosen[label] = _without(rows, "term", pa.array(list(seeds.typed))).sort_by(ORDER)
     return _shared_out(chosen), reasons
 

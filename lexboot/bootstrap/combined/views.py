@@ -14,7 +14,8 @@ from lexboot.bootstrap.combined.spelling import spelling_features
 from lexboot.patterns.features.schema import COUNTS, head_word
 from lexboot.patterns.features.space import Vectors
 
-NOUN_SHARE = 0.4
+NOUN_SHARE = 0.4  # of a word's tokens
+ALONE_SHARE = 0.05  # of a unit's mentions end a phrase
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,12 @@ class Views:
     """A row for each unit."""
 
     usage: Vectors  # its own contexts and coordination partners
-    head: Vectors  # those of its last word, in all the phrases that it ends
+    head: Vectors  # those of its head word, in all the phrases that it ends
     habits: Vectors  # how often it is listed, plural, definite, a head, a modifier
-    spelling: sparse.csr_array  # of its last word
+    spelling: sparse.csr_array  # of its head word
     generality: Vectors  # how often it points to or needs something else, and how often it takes an article
     documents: NDArray[np.int64]
-    is_name: NDArray[np.bool_]  # a look-up would mostly find it as a noun: not so `lead` or `In`
+    is_name: NDArray[np.bool_]  # not mostly another part of speech (In), nor a fragment (escherichia)
 
     @classmethod
     def of(cls, features: Features, units: pa.Table) -> Self:
@@ -43,6 +44,9 @@ class Views:
         ]
         exemplified = 1.5 * n["exemplified"] * n["whole"] / (n["whole"] + n["head"]).clip(1)
         general = np.column_stack([n["pointed"] + n["relational"] + exemplified, n["definite"]])
+        is_noun = ~single | (n["frequency"] > NOUN_SHARE * n["written"])
+        stands_alone = n["whole"] + n["head"] + 1 > ALONE_SHARE * n["frequency"]
+        brackets = [pc.count_substring(units["unit"], bracket).to_numpy() for bracket in "()"]
         return cls(
             usage=features.vectors(units),
             head=features.head_vectors[features.word_rows(heads.dictionary.to_pylist())[head]],
@@ -50,7 +54,7 @@ class Views:
             spelling=spelling_features(heads.dictionary)[head],
             generality=general / (n["whole"] + 4)[:, None],
             documents=units["doc_frequency"].to_numpy(),
-            is_name=~single | (n["frequency"] > NOUN_SHARE * n["written"]),
+            is_name=is_noun & stands_alone & (brackets[0] == brackets[1]),
         )
 
     def __len__(self) -> int:

@@ -47,6 +47,10 @@ def context_ids(shape: int, words: NDArray[np.int64], links: NDArray[np.int64] |
     return (shape << 2 * LINK_BITS | links) << WORD_BITS | words
 
 
+def shape_of(contexts: NDArray[np.int64]) -> NDArray[np.int64]:
+    return contexts >> WORD_BITS + 2 * LINK_BITS
+
+
 class Contexts:
     def __init__(self, text: Text) -> None:
         self.text = text

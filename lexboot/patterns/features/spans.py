@@ -1,6 +1,6 @@
 """The spans of a batch that may be terms: noun phrases, and the parts of them that end in a noun."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -45,9 +45,9 @@ class Text:
         outside = chunks[at] == OUTSIDE  # then the stem is a phrase of its own
         chunks[at + 1], chunks[at[outside]] = np.where(outside, OUTSIDE, INSIDE), BEGIN
         tags = np.append(tokens.tags, np.repeat([TAGS.index("NN"), TAGS.index("AFX")], added)).astype(np.uint8)
-        longer = replace(tokens, words=words, spellings=spellings, lemmas=spellings, tags=tags, entries=entries)
-        bounds = {"sentence_bounds": places[tokens.sentence_bounds], "text_bounds": places[tokens.text_bounds]}
-        return cls(replace(longer, starts=starts, chunks=chunks, **bounds), np.arange(len(words)) >= known + added)
+        bounds = places[tokens.sentence_bounds], places[tokens.text_bounds]
+        longer = Tokens(words, spellings, spellings, tags, entries, starts, chunks, *bounds)  # lemmas are not read
+        return cls(longer, np.arange(len(words)) >= known + added)
 
     @cached_property
     def folded(self) -> pa.Array:
