@@ -1,12 +1,14 @@
 """The store's texts, read without Spark, a Parquet row group at a time."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.dataset as ds
 
 from lexboot.store.delta_files import delta_files
 from lexboot.store.store import Store
@@ -61,3 +63,21 @@ class Texts:
                 for term in holders[ids[row]]:
                     places.setdefault(number, {}).setdefault(term, []).append(row)
         return places
+
+
+def _inside_longer(counts: ds.Dataset, terms: set[str]) -> Iterator[pa.Table]:
+    """Pointers of phrases that contain these terms, under the terms' own names. Reads until each has some."""
+    patterns = {term: f"(^|[ -]){literal(term)}($|[ -])" for term in terms}
+    for batch in counts.to_batches(POINTERS) if patterns else ():
+        holding = batch.filter(pc.match_substring_regex(batch["key"], "|".join(patterns.values())))
+        for term, pattern in list(patterns.items()) if len(holding) else ():
+            if len(rows := holding.filter(pc.match_substring_regex(holding["key"], pattern))[:LONGER]):
+                yield pa.table(rows.set_column(0, "key", pa.repeat(term, len(rows))))
+                del patterns[term]
+        if not patterns:
+            return
+
+
+def literal(text: str) -> str:
+    """A pattern for exactly this text, in both RE2 and Python."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)

@@ -1,10 +1,5 @@
 """Read a Delta table without Spark."""
 
-import re
-from collections.abc import Iterator
-
-import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.dataset as ds
 from deltalake import DeltaTable
 from deltalake.exceptions import DeltaError
@@ -41,21 +36,3 @@ def _s3_options(store: Store) -> dict[str, str]:
         "AWS_SESSION_TOKEN": given["session_token"],
     }
     return {name: value for name, value in options.items() if value}
-
-
-def literal(text: str) -> str:
-    """A pattern for exactly this text, in both RE2 and Python."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
-
-
-def _inside_longer(counts: ds.Dataset, terms: set[str]) -> Iterator[pa.Table]:
-    """Pointers of phrases that contain these terms, under the terms' own names. Reads until each has some."""
-    patterns = {term: f"(^|[ -]){literal(term)}($|[ -])" for term in terms}
-    for batch in counts.to_batches(POINTERS) if patterns else ():
-        holding = batch.filter(pc.match_substring_regex(batch["key"], "|".join(patterns.values())))
-        for term, pattern in list(patterns.items()) if len(holding) else ():
-            if len(rows := holding.filter(pc.match_substring_regex(holding["key"], pattern))[:LONGER]):
-                yield pa.table(rows.set_column(0, "key", pa.repeat(term, len(rows))))
-                del patterns[term]
-        if not patterns:
-            return
