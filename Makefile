@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The public data that `papers` and `bench` read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint dist papers bench
 
 install: .venv/installed
 
@@ -15,7 +15,6 @@ install: .venv/installed
 
 # What spark-submit needs on nodes with no internet. PACK=--s3 adds the connector for s3a://.
 DIST ?= dist
-.PHONY: dist
 dist: install
 	$(BIN)/lexboot pack $(DIST) $(PACK)
 	cp -R jobs conf $(DIST)/
@@ -25,12 +24,15 @@ demo: install
 
 # The tables in docs/papers.md. WordNet comes from `apt install wordnet-base`, or from $WNSEARCHDIR.
 OUT ?= out
-.PHONY: papers
 papers: install
 	$(BIN)/python -m benchmarks.papers $(DATA) $(OUT)/papers
 
+# The figures in docs/performance.md and docs/combined.md. ONLY="annotator lookup" runs some of them.
+bench: install
+	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
+
 test: install
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile --durations 15
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,12 +1,7 @@
-"""The annotator beside spaCy's en_core_web_sm: raw text to sentences, tags and lemmas, on one core.
+"""The annotator beside spaCy's en_core_web_sm: raw text to sentences, tags and lemmas, on one core."""
 
-python -m benchmarks.annotator DATA
-"""
-
-import json
 import multiprocessing
 import os
-import sys
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -64,8 +59,3 @@ def measure(data: Path, scratch: Path) -> dict[str, float]:
         "annotator_first_start_seconds": first_start,
         "tokens": tokens,
     }
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        print(json.dumps(measure(Path(sys.argv[1]), Path(folder)), indent=1))

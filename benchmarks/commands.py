@@ -1,7 +1,5 @@
 """The wall time of each command that needs no Spark, from start to exit, with a lexicon of 40,000 terms.
 
-python -m benchmarks.commands DATA STORE [METHOD]
-
 STORE must hold DATA/patents, and is copied.
 """
 
@@ -9,7 +7,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 import urllib.request
 from collections.abc import Callable
@@ -89,8 +86,3 @@ def measure(data: Path, scratch: Path, store: Path | None = None, method: str = 
     seconds["slowest"] = max(seconds.values())
     seconds["baseline"] = run([sys.executable, "-c", "import pyarrow.parquet, pyarrow.compute"])
     return {f"command_{name}_seconds": value for name, value in seconds.items()} | {"command_lexicon_terms": len(rows)}
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        print(json.dumps(measure(Path(sys.argv[1]), Path(folder), Path(sys.argv[2]), *sys.argv[3:4]), indent=1))

@@ -1,14 +1,9 @@
-"""The two Basilisk engines beside their peers. Every comparison also checks that the output is identical.
-
-python -m benchmarks.engines DATA SCRATCH [STORE]
-"""
+"""The two Basilisk engines beside their peers. Every comparison also checks that the output is identical."""
 
 import itertools
-import json
 import multiprocessing
 import re
 import runpy
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -178,7 +173,3 @@ def _bootstrap(store: Path, size: int, classes: int) -> dict[str, Any]:
         "scale_added_bytes": resident("VmHWM") - before,
         "scale_terms": sum(summary.stages[-1].facts["learned"].values()),
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(*map(Path, sys.argv[1:])), indent=1))

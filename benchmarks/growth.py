@@ -77,8 +77,8 @@ def run_all(data: Path, corpus: Path, folder: Path) -> dict[str, Any]:
     peak, stages, spans = Peak(daemon=True), {}, {}
     peak.start()
     for job in jobs:
-        peak.bytes, summary = 0, job()
-        end = time.time()
+        peak.bytes = 0
+        summary, end = job(), time.time()
         for stage in reversed([s for s in summary.stages if not s.up_to_date and s.name != "start Spark"]):
             name = f"bootstrap {stage.facts['name']}" if stage.name == "bootstrap" else stage.name
             stages[name] = {"seconds": stage.seconds, "peak_gb": round(peak.bytes / 1e9, 2)}

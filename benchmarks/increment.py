@@ -1,11 +1,6 @@
-"""Adding a tenth to a store, beside a rebuild: ingest, annotation and the coordination tables.
+"""Adding a tenth to a store, beside a rebuild: ingest, annotation and the coordination tables."""
 
-python -m benchmarks.increment DATA SCRATCH
-"""
-
-import json
 import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,9 +13,9 @@ def update(files: Sequence[Path], store: Path) -> dict[str, float]:
     return {stage.name: stage.seconds for each in summaries for stage in each.stages if stage.name != "start Spark"}
 
 
-def measure(data: Path, scratch: Path) -> dict[str, float]:
+def measure(data: Path, scratch: Path, corpus: Path | None = None) -> dict[str, float]:
     """Start-up is left out: Spark has built nine tenths, and added the last once, before anything is timed."""
-    files = sorted((data / "patents").glob("*.jsonl.gz"))
+    files = sorted((corpus or data / "patents").glob("*.jsonl.gz"))
     earlier = files[: len(files) * 9 // 10]
     update(earlier, scratch / "grown")
     update(files, shutil.copytree(scratch / "grown", scratch / "rehearsed", symlinks=True))
@@ -32,7 +27,3 @@ def measure(data: Path, scratch: Path) -> dict[str, float]:
     for name, stages in (("increment", increment), ("rebuild", rebuild)):
         figures |= {f"{name}_{stage.replace(' ', '_')}_seconds": seconds for stage, seconds in stages.items()}
     return figures
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(Path(sys.argv[1]), Path(sys.argv[2])), indent=1))

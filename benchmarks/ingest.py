@@ -1,12 +1,7 @@
-"""Reading weekly USPTO XML on one core, beside a bare lxml parse of the same documents.
-
-python -m benchmarks.ingest DATA SCRATCH
-"""
+"""Reading weekly USPTO XML on one core, beside a bare lxml parse of the same documents."""
 
 import gzip
-import json
 import re
-import sys
 import time
 import zipfile
 from collections.abc import Callable
@@ -63,7 +58,3 @@ def measure(data: Path, scratch: Path) -> dict[str, float]:
         "ingest_megabytes_per_second": len(xml) / 1e6 / ours,
         "lxml_megabytes_per_second": len(xml) / 1e6 / peer,
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(Path(sys.argv[1]), Path(sys.argv[2])), indent=1))

@@ -1,13 +1,9 @@
-"""Look-up tagging beside spaCy's PhraseMatcher: 400,000 terms, raw text to offsets, one core.
-
-python -m benchmarks.lookup DATA
-"""
+"""Look-up tagging beside spaCy's PhraseMatcher: 400,000 terms, raw text to offsets, one core."""
 
 import gzip
 import json
 import random
 import re
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -89,7 +85,3 @@ def measure(data: Path, scratch: Path | None = None) -> dict[str, float]:
         "lookup_mentions": mentions.num_rows,
         "spacy_overlapping_matches": len(spans),
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(Path(sys.argv[1])), indent=1))

@@ -1,11 +1,6 @@
-"""Lexicons from the MUC-4 texts and Riloff and Shepherd's seeds, against their words and against phrase lists.
+"""Lexicons from the MUC-4 texts and Riloff and Shepherd's seeds, against their words and against phrase lists."""
 
-python -m benchmarks.muc4 DATA SCRATCH
-"""
-
-import json
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +12,7 @@ from lexboot.lexicon.judgements import density
 from lexboot.lexicon.seed_files import read_seeds
 from lexboot.location import Location
 
-METHODS = ["riloff-shepherd", "basilisk-c", "basilisk-g", "basilisk-ls-head", "basilisk-ls-mwe"]
+METHODS = ["riloff-shepherd", "basilisk-c", "basilisk-g", "basilisk-ls-head", "basilisk-ls-mwe", "combined"]
 LIST_OF = {"weapon": "weapon", "vehicle": "vehicle", "location": "place", "official": "role"}
 DEPTHS = (50, 100, 500)
 
@@ -64,7 +59,3 @@ def measure(data: Path, scratch: Path) -> dict[str, Any]:
         "published_words": published_words(lexicons["riloff-shepherd"], data),
         "listed": {method: score_lists(rows, data) for method, rows in lexicons.items()},
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(Path(sys.argv[1]), Path(sys.argv[2])), indent=1))

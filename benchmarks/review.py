@@ -1,19 +1,13 @@
 """What 100 decisions gain in F1, asked for in rank order and most useful first.
 
-python -m benchmarks.review DATA STORE [METHOD [SIZE]]
-
 The reviewer is simulated from two thirds of the gold documents, and F1 is measured on the other third. STORE must
 hold the quality corpus, and is copied.
 """
 
-import json
 import shutil
-import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -107,9 +101,3 @@ def measure(
             f"review_{order}_skipped": skipped,
         } | {f"review_{order}_gain_{name}": gain for name, gain in gains.items()}
     return figures
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        options: list[Any] = [*sys.argv[3:4], *map(int, sys.argv[4:5])]
-        print(json.dumps(measure(Path(sys.argv[1]), Path(folder), Path(sys.argv[2]), *options), indent=1))

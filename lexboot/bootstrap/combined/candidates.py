@@ -11,7 +11,7 @@ from lexboot.bootstrap.combined.classifier import Classifier, designs
 from lexboot.bootstrap.combined.features import Features
 from lexboot.bootstrap.combined.views import Views
 
-NEAR_MISS = -3.0  # a unit above this is kept in view, since its abbreviation or a --size may still bring it in
+NEAR_MISS = -2.0  # a unit above this is kept in view, since its abbreviation or a --size may still bring it in
 MAX_CANDIDATES = 1_000_000  # in a class, unless --size asks for more
 SPARE = 3  # candidates for each term of a --size
 

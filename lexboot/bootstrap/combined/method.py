@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scipy import special
 from threadpoolctl import threadpool_limits
 
-from lexboot.bootstrap.combined import classifier
+from lexboot.bootstrap.combined import candidates, classifier
 from lexboot.bootstrap.combined.candidates import Scorer
 from lexboot.bootstrap.combined.doubts import doubtful
 from lexboot.bootstrap.combined.evidence import describe
@@ -37,7 +37,11 @@ def learn(request: Request) -> pa.Table:
             job.progress = (done := done + len(batch), request.tables.facts["units"])
             yield batch
 
-    chosen, reasons = select(scorer, scorer.best(batches(), size), seeds)
+    best = scorer.best(batches(), size)
+    for label, rows in best.items():
+        if not size and len(rows) == candidates.MAX_CANDIDATES and rows["score"][-1].as_py() > 0:
+            job.warn(f"{label} was cut at its best {len(rows):,} candidates. Ask for more with --size.")
+    chosen, reasons = select(scorer, best, seeds)
     request.notes["left_out"] = dict(list(reasons.items())[:MAX_REASONS])
     terms = []
     for label, rows in chosen.items():

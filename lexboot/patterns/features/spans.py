@@ -37,7 +37,8 @@ class Text:
         words, spellings = extended(tokens.words), extended(tokens.spellings)
         split = compound[tokens.entries]
         places = np.append(0, np.cumsum(1 + split))
-        entries, starts, chunks = (np.repeat(old, 1 + split) for old in (tokens.entries, tokens.starts, tokens.chunks))
+        source = np.repeat(np.arange(len(tokens)), 1 + split)
+        entries, starts, chunks = tokens.entries[source], tokens.starts[source], tokens.chunks[source]
         at = places[:-1][split]
         entries[at] = known + (np.cumsum(compound) - 1)[entries[at]]
         entries[at + 1] = entries[at] + added
