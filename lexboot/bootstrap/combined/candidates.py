@@ -13,7 +13,7 @@ from lexboot.bootstrap.combined.views import Views
 
 NEAR_MISS = -2.0  # a unit above this is kept in view, since its abbreviation or a --size may still bring it in
 MAX_CANDIDATES = 1_000_000  # in a class, unless --size asks for more
-SPARE = 3  # candidates for each term of a --size
+SPARE = 2  # candidates for each term of a --size, and one more for each class that may claim it
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Scorer:
 
     def best(self, batches: Iterable[pa.Table], size: int | None) -> dict[str, pa.Table]:
         """The near misses and better, and enough to fill `size`."""
-        least = SPARE * (size or 0)
+        least = (SPARE + len(self.classifiers)) * (size or 0)
         held: dict[str, list[pa.Table]] = {label: [] for label in self.classifiers}
         for batch in batches:
             for label, rows in self.scored(batch).items():

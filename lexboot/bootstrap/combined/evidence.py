@@ -26,21 +26,20 @@ def describe(features: Features, classifier: Classifier, rows: pa.Table, seeds: 
     telling = features.space.basis @ classifier.weights[0][1 : 1 + known_vectors.shape[1]]
     patterns = features.contexts["pattern"].to_pylist()
 
-    texts, heads = [], head_word(rows["unit"]).to_pylist()
+    texts = []
     for start in range(0, len(rows), BATCH):
         batch = rows.slice(start, BATCH)
         contexts, nearest = features.space.weighted(batch), _highest(features.vectors(batch) @ known_vectors.T)
         pulls = contexts.data * telling[contexts.indices]
-        for row, (unit, long_form) in enumerate(
-            zip(*batch.select(["unit", "long_form"]).to_pydict().values(), strict=True)
-        ):
+        columns = [column.to_pylist() for column in (batch["unit"], head_word(batch["unit"]), batch["long_form"])]
+        for row, (unit, head, long_form) in enumerate(zip(*columns, strict=True)):
             span = slice(*contexts.indptr[row : row + 2])
             strongest = sorted(zip(pulls[span].tolist(), contexts.indices[span].tolist(), strict=True))[::-1][:SHOWN]
             reasons = {
                 "stands for": [long_form] if long_form else [],
                 "found in": list({f"“{patterns[context]}”": 0 for pull, context in strongest if pull > 0}),
                 "used like": [names[other] for other in nearest[row] if strongest and names[other] != unit][:SHOWN],
-                "ends like": [n for e in _endings(heads[start + row]) for n in endings.get(e, [])[:2] if n != unit][:1],
+                "ends like": [n for e in _endings(head) for n in endings.get(e, [])[:2] if n != unit][:1],
             }
             given = [f"{reason} {', '.join(items)}" for reason, items in reasons.items() if items]
             texts.append("; ".join(given) or "by its spelling and its head word")

@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
-from threadpoolctl import threadpool_limits
 
 from lexboot.errors import LexbootError
 from lexboot.location import Location
@@ -45,9 +44,7 @@ def write(corpus: Corpus, given: Thresholds, folder: Location) -> dict[str, Any]
     sample, words = _sample(units), _words(units)
     if not pc.sum(pc.binary_length(sample["contexts"])).as_py():
         raise LexbootError("The corpus has no noun phrase to learn from. Add documents in English.")
-    with threadpool_limits(1):  # the order of a sum must not depend on the machine's cores
-        tables = summarise(sample, words)
-    for name, table in tables.items():
+    for name, table in summarise(sample, words).items():
         write_parquet(table, folder / name / "part.parquet")
     facts = {name: count_rows(folder / name) for name in ("terms", "units")}
     return facts | {"thresholds": {"min_term_frequency": least}}

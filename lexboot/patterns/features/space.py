@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from lexboot.patterns.features.contexts import AS_HEAD
 from lexboot.patterns.features.schema import triples
@@ -55,7 +56,8 @@ class Space:
         weighted = cls(ids[kept], weights.astype(np.float32), np.zeros((0, 0), np.float32)).weighted(units)
         weighted /= np.sqrt((weighted**2).sum(1)).clip(1e-9)[:, None]
         dimensions = min(DIMENSIONS, len(kept), 1 + len(units) // UNITS_PER_DIMENSION)
-        _, strengths, basis = randomized_svd(weighted.tocsr(), dimensions, n_iter=2, random_state=0)
+        with threadpool_limits(1):  # the order of a sum must not depend on the machine's cores
+            _, strengths, basis = randomized_svd(weighted.tocsr(), dimensions, n_iter=2, random_state=0)
         rounded = (basis.T / np.sqrt(strengths.clip(1e-3))).astype(np.float16)  # as it is stored
         return cls(ids[kept], weights.astype(np.float32), np.ascontiguousarray(rounded, np.float32))
 
