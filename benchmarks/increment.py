@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.growth import write_copies
 from lexboot import api
 
 
@@ -13,9 +14,17 @@ def update(files: Sequence[Path], store: Path) -> dict[str, float]:
     return {stage.name: stage.seconds for each in summaries for stage in each.stages if stage.name != "start Spark"}
 
 
-def measure(data: Path, scratch: Path, corpus: Path | None = None) -> dict[str, float]:
+def measure(data: Path, scratch: Path) -> dict[str, dict[str, float]]:
+    write_copies(data, scratch / "corpus")
+    return {
+        "patents": share(data / "patents", scratch / "small"),
+        "tenfold": share(scratch / "corpus", scratch / "large"),
+    }
+
+
+def share(corpus: Path, scratch: Path) -> dict[str, float]:
     """Start-up is left out: Spark has built nine tenths, and added the last once, before anything is timed."""
-    files = sorted((corpus or data / "patents").glob("*.jsonl.gz"))
+    files = sorted(corpus.glob("*.jsonl.gz"))
     earlier = files[: len(files) * 9 // 10]
     update(earlier, scratch / "grown")
     update(files, shutil.copytree(scratch / "grown", scratch / "rehearsed", symlinks=True))
