@@ -115,6 +115,12 @@ def test_a_size_gives_that_many_with_the_confident_first(root, size):
     assert not set(terms(rows, "animal")) & set(terms(rows, "powder"))
 
 
+def test_every_one_of_many_classes_fills_its_size(root):
+    rows, summary = learn(root, "many", {kind: KINDS[kind][:5] for kind in list(KINDS)[:6]}, size=50)
+    assert [len(terms(rows, kind)) for kind in list(KINDS)[:6]] == [50] * 6
+    assert not summary.warnings
+
+
 def test_the_driver_holds_a_bounded_number_of_candidates(root, monkeypatch):
     monkeypatch.setattr(candidates, "MAX_CANDIDATES", 12)
     rows, summary = learn(root, "bounded", {"animal": ANIMALS[:10]})

@@ -41,7 +41,7 @@ def learn(request: Request) -> pa.Table:
     for label, rows in best.items():
         if not size and len(rows) == candidates.MAX_CANDIDATES and rows["score"][-1].as_py() > 0:
             job.warn(f"{label} was cut at its best {len(rows):,} candidates. Ask for more with --size.")
-    chosen, reasons = select(scorer, best, seeds)
+    chosen, reasons = select(scorer, best, seeds, size)
     request.notes["left_out"] = dict(list(reasons.items())[:MAX_REASONS])
     terms = []
     for label, rows in chosen.items():

@@ -1,5 +1,6 @@
 """From scored units to each class's terms."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -17,7 +18,9 @@ ORDER = [("score", "descending"), ("unit", "ascending")]
 Reasons = dict[str, str]  # by term, why one that scored as a member is out
 
 
-def select(scorer: Scorer, candidates: Mapping[str, pa.Table], seeds: Seeds) -> tuple[dict[str, pa.Table], Reasons]:
+def select(
+    scorer: Scorer, candidates: Mapping[str, pa.Table], seeds: Seeds, size: int | None
+) -> tuple[dict[str, pa.Table], Reasons]:
     """Each class's units with their final scores, best first. No term is in two classes."""
     shorts = {short for rows in candidates.values() for short in definitions(rows)["abbreviation"].to_pylist()}
     scored_shorts = scorer.scored(scorer.features.find("unit", shorts)) if shorts else candidates
@@ -39,7 +42,7 @@ def select(scorer: Scorer, candidates: Mapping[str, pa.Table], seeds: Seeds) -> 
         scores, documents = rows["score"].to_numpy(), rows["doc_frequency"].to_numpy()
         rows = _rescored(rows, scores > 0, scores * documents / (documents + FEW_DOCUMENTS))
         chosen[label] = _without(rows, "term", pa.array(list(seeds.typed))).sort_by(ORDER)
-    return _shared_out(chosen), reasons
+    return _shared_out(chosen, dict.fromkeys(seeds.published, size or 0)), reasons
 
 
 def _without(rows: pa.Table, column: str, values: pa.Array | pa.ChunkedArray) -> pa.Table:
@@ -51,12 +54,16 @@ def _rescored(rows: pa.Table, where: np.ndarray, scores: np.ndarray | float) -> 
     return rows.set_column(rows.column_names.index("score"), "score", column)
 
 
-def _shared_out(chosen: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
-    """A term goes to the class that scores it highest."""
-    claims = [(-score, label, term) for label, rows in chosen.items() for term, score in _pairs(rows)]
-    owners = {term: label for _, label, term in sorted(claims, reverse=True)}
+def _shared_out(chosen: Mapping[str, pa.Table], sizes: Mapping[str, int]) -> dict[str, pa.Table]:
+    """A term goes to the class that scores it highest. One that is no member goes only where a size is unfilled."""
+    claims = sorted((-score, label, term) for label, rows in chosen.items() for term, score in _pairs(rows))
+    owners, room = dict[str, str](), Counter(sizes)
+    for doubt, label, term in claims:
+        if term not in owners and (doubt < 0 or room[label] > 0):
+            owners[term] = label
+            room[label] -= 1
     return {
-        label: rows.filter(pa.array([owners[term] == label for term, _ in _pairs(rows)], pa.bool_()))
+        label: rows.filter(pa.array([owners.get(term) == label for term, _ in _pairs(rows)], pa.bool_()))
         for label, rows in chosen.items()
     }
 
