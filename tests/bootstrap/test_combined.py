@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from lexboot import LexbootError, Matcher, Review, Settings, Store, api, explain, read_lexicon, similar
-from lexboot.bootstrap.combined import candidates, logistic
+from lexboot.bootstrap.combined import candidates, logistic, method
 from lexboot.lexicon.forms import choose_forms
 
 VERBS = {
@@ -113,6 +113,13 @@ def test_a_size_gives_that_many_with_the_confident_first(root, size):
     assert len(terms(rows, "animal")) == len(terms(rows, "powder")) == size
     assert terms(rows, "animal")[: len(natural)] == natural[:size]
     assert not set(terms(rows, "animal")) & set(terms(rows, "powder"))
+
+
+def test_a_larger_size_lends_no_doubtful_spelling_to_a_confident_term():
+    units = [("no", "NO", 2.0), ("gout", "gout", -1.0), ("no", "no", -3.0), ("air", "air", -4.0)]
+    rows = [{"term": term, "spellings": [{"form": form, "count": 1}], "score": score} for term, form, score in units]
+    _, spellings = method._one_row_a_term(pa.Table.from_pylist(rows), 3)
+    assert [[spelling["form"] for spelling in spelt] for spelt in spellings] == [["NO"], ["gout"], ["air"]]
 
 
 def test_every_one_of_many_classes_fills_its_size(root):

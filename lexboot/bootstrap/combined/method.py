@@ -113,13 +113,13 @@ def _point_out(request: Request, label: str, seed: str) -> None:
 
 
 def _one_row_a_term(rows: pa.Table, size: int | None) -> tuple[pa.Table, list[list[dict[str, Any]]]]:
-    """Each term's best unit, and the spellings of those of its units that are in."""
+    """Each term's best unit, and the spellings of that and of its other units that are members, whatever the size."""
     firsts: dict[str, int] = {}
     spellings: dict[str, list[dict[str, Any]]] = {}
     wanted = rows if size else rows.filter(pc.field("score") > 0)
-    for row, unit in enumerate(wanted.select(["term", "spellings"]).to_pylist()):
+    for row, unit in enumerate(wanted.select(["term", "spellings", "score"]).to_pylist()):
         if len(firsts) == size and unit["term"] not in firsts:
             break
-        firsts.setdefault(unit["term"], row)
-        spellings.setdefault(unit["term"], []).extend(unit["spellings"])
+        if firsts.setdefault(unit["term"], row) == row or unit["score"] > 0:
+            spellings.setdefault(unit["term"], []).extend(unit["spellings"])
     return wanted.take(pa.array(list(firsts.values()), pa.int64())), list(spellings.values())
