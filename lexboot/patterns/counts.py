@@ -103,12 +103,17 @@ def term_table(counts: DataFrame) -> DataFrame:
     )
 
 
+def partial_counts(terms: DataFrame) -> DataFrame:
+    """Rows with `spellings`, as `term_table` takes them. A row's documents count once, under its first spelling."""
+    documents = F.when(F.col("pos") == 0, F.col("doc_frequency")).otherwise(0).alias("documents")
+    spelled = terms.select("term", "doc_frequency", F.posexplode("spellings"))
+    return spelled.select(F.col("term").alias("key"), "col.form", "col.count", documents)
+
+
 def amended(terms: DataFrame, added: DataFrame) -> DataFrame:
     """A table of terms with more partial counts. Only the terms that they touch are shuffled."""
     touched = added.select(F.xxhash64("key").alias("term_id"))
-    spelled = terms.join(touched, "term_id", "left_semi").select("*", F.posexplode("spellings"))
-    documents = F.when(F.col("pos") == 0, F.col("doc_frequency")).otherwise(0)
-    earlier = spelled.select(F.col("term").alias("key"), "col.form", "col.count", documents.alias("documents"))
+    earlier = partial_counts(terms.join(touched, "term_id", "left_semi"))
     return terms.join(touched, "term_id", "left_anti").union(term_table(earlier.union(added.select(earlier.columns))))
 
 

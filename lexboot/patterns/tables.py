@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 
 from lexboot.location import Location
 from lexboot.settings import Thresholds
+from lexboot.store.store import count_rows
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,17 @@ def write_tables(counts: Counts, limits: Limits, folder: Location) -> dict[str, 
 def _write_tables(counts: Counts, limits: Limits, folder: Location) -> dict[str, Any]:
     terms = counts.terms.filter(F.col("frequency") >= limits.min_term_frequency)
     pairs = counts.pairs if counts.within_limits else _within(counts.pairs, terms, limits)
-    pairs = _write(pairs.select("pattern_id", "term_id", "count"), folder / "cooccurrences")
+    pairs = pairs.select("pattern_id", "term_id", "count")
+    pairs.write.parquet((folder / "cooccurrences").uri)
+    pairs = pairs.sparkSession.read.schema(pairs.schema).parquet((folder / "cooccurrences").uri)
 
     def paired(rows: DataFrame, key: str) -> DataFrame:
         return rows.join(pairs.select(key).distinct(), key, "left_semi")
 
-    written = {
-        "cooccurrences": pairs,
-        "terms": _write(terms if counts.every_term else paired(terms, "term_id"), folder / "terms"),
-        "patterns": _write(paired(counts.patterns, "pattern_id"), folder / "patterns"),
-    }
-    return {name: rows.count() for name, rows in written.items()} | {"thresholds": vars(limits)}
+    (terms if counts.every_term else paired(terms, "term_id")).write.parquet((folder / "terms").uri)
+    paired(counts.patterns, "pattern_id").write.parquet((folder / "patterns").uri)
+    sizes = {name: count_rows(folder / name) for name in ("cooccurrences", "terms", "patterns")}
+    return sizes | {"thresholds": vars(limits)}
 
 
 def _within(pairs: DataFrame, terms: DataFrame, limits: Limits) -> DataFrame:
@@ -68,8 +69,3 @@ def _within(pairs: DataFrame, terms: DataFrame, limits: Limits) -> DataFrame:
         large = pairs.groupBy("pattern_id").count().filter(F.col("count") >= limits.min_pattern_terms)
         pairs = pairs.join(large.select("pattern_id"), "pattern_id", "left_semi")
     return pairs
-
-
-def _write(rows: DataFrame, folder: Location) -> DataFrame:
-    rows.write.parquet(folder.uri)
-    return rows.sparkSession.read.schema(rows.schema).parquet(folder.uri)

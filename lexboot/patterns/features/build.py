@@ -12,7 +12,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from lexboot.errors import LexbootError
 from lexboot.location import Location
 from lexboot.patterns.corpus import Corpus
-from lexboot.patterns.counts import term_table
+from lexboot.patterns.counts import partial_counts, term_table
 from lexboot.patterns.features import merging
 from lexboot.patterns.features.contexts import NUMBER, name_of, word_ids
 from lexboot.patterns.features.profiles import profile
@@ -35,11 +35,7 @@ def write(corpus: Corpus, given: Thresholds, folder: Location) -> dict[str, Any]
     units = ordered.mapInArrow(merging.finished, from_arrow_schema(UNITS))
     units.filter(F.greatest("frequency", "written") >= least).write.parquet((folder / "units").uri)
     units = corpus.spark.read.schema(units.schema).parquet((folder / "units").uri)
-
-    # A unit's documents are counted once, under its first spelling.
-    spellings = units.select(F.col("term").alias("key"), "doc_frequency", F.posexplode("spellings"))
-    documents = F.when(F.col("pos") == 0, F.col("doc_frequency")).otherwise(0).alias("documents")
-    term_table(spellings.select("key", "col.*", documents)).write.parquet((folder / "terms").uri)
+    term_table(partial_counts(units)).write.parquet((folder / "terms").uri)
 
     sample, words = _sample(units), _words(units)
     if not pc.sum(pc.binary_length(sample["contexts"])).as_py():
